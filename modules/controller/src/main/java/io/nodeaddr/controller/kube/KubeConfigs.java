@@ -40,7 +40,7 @@ public final class KubeConfigs {
             useServiceAccount(config, SERVICE_ACCOUNT, environment);
         }
         if (master != null) {
-            config.setMasterUrl(master.contains("://") ? master : "https://" + master);
+            config.setMasterUrl(withScheme(master, "https"));
         }
         if (NO_SERVER.equals(config.getMasterUrl())) {
             throw new UserFacingException(
@@ -85,6 +85,16 @@ public final class KubeConfigs {
     /** The kubelet rotates the token, so it is read for each request. */
     static void useTokenFile(Config config, Path file) {
         config.setOauthTokenProvider(() -> new String(TextFile.read(file), UTF_8).strip());
+    }
+
+    /** fabric8 would take any other scheme for the name of a host, and dial that to see whether it speaks TLS. */
+    static String withScheme(String server, String ifNone) {
+        String url = server.contains("://") ? server : ifNone + "://" + server;
+        if (!url.matches("(?is)https?://.*")) {
+            throw new UserFacingException(
+                    "the API server's address starts with neither https:// nor http://. Check --master and the kubeconfig.");
+        }
+        return url;
     }
 
     /** OkHttp is the stricter about the port, and the JDK about the host. */

@@ -49,10 +49,7 @@ final class KubeconfigFiles {
         AuthInfo user = user(context.getContext().getUser()).orElseGet(AuthInfo::new);
         ExecConfig plugin = user.getExec();
         user.setExec(null); // or fabric8 would run it
-        if (!cluster.getServer().contains("://")) {
-            cluster.setServer((usesTls(cluster, user) ? "https://" : "http://") + cluster.getServer());
-        }
-
+        cluster.setServer(KubeConfigs.withScheme(cluster.getServer(), usesTls(cluster, user) ? "https" : "http"));
         KubeConfigUtils.merge(config, context.getName(), files.toArray(io.fabric8.kubernetes.api.model.Config[]::new));
 
         config.setHttpProxy(Strings.emptyToNull(cluster.getProxyUrl()));

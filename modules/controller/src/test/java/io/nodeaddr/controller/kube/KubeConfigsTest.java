@@ -90,6 +90,18 @@ class KubeConfigsTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"ftp://127.0.0.1", "htps://127.0.0.1:6443", "://127.0.0.1"})
+    void anotherSchemeIsRefusedInTheFlagAndInTheKubeconfig(String server) throws IOException {
+        Path file = kubeconfig("one");
+        assertThatThrownBy(() -> KubeConfigs.find(file, null, server, NO_VARIABLES))
+                .hasMessageContaining("neither https:// nor http://");
+
+        Files.writeString(file, Files.readString(file).replace("https://one.invalid", server));
+        assertThatThrownBy(() -> KubeConfigs.find(file, null, null, NO_VARIABLES))
+                .hasMessageContaining("neither https:// nor http://");
+    }
+
+    @ParameterizedTest
     @CsvSource({"10.96.0.1, https://10.96.0.1:443", "fd00::1, https://[fd00::1]:443"})
     void aServiceAccountsTokenIsReadAgainAfterItIsRotated(String host, String url) throws IOException {
         Files.writeString(folder.resolve("token"), "first\n");
