@@ -27,7 +27,8 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Puts a failed call to the API server into words that name its cause and the fix. */
 final class ApiErrors {
-    static final int LONGEST_REFUSAL = 64 * 1024;
+    /** A refusal that is cut is no longer JSON, and a webhook's may quote the whole Node. */
+    private static final int LONGEST_REFUSAL = 1024 * 1024;
 
     /** The start of a refusal by the API server itself. Anchored, since an admission rule can say anything after its own. */
     private static final String FORBIDDEN = "(?:\\S+(?: \"[^\"]*\")? is )?forbidden: ";

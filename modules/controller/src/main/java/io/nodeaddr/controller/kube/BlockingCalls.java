@@ -40,18 +40,17 @@ final class BlockingCalls {
     }
 
     /** The timeout includes reading the body. After a 401, tries once more if the login has another credential. */
-    Response execute(Request request, Duration timeout) throws IOException {
+    <T> T exchange(Request request, Duration timeout, ReplyReader<T> reader) throws IOException, InterruptedException {
         HttpRequest.Builder credential = new StandardHttpRequest.Builder().uri(server);
         login.before(credential, null, null);
-        Response response = send(request, credential, timeout);
-        if (response.code() != UNAUTHORISED.code()) {
-            return response;
+        try (Response first = send(request, credential, timeout)) {
+            if (first.code() != UNAUTHORISED.code() || !renews(credential, timeout)) {
+                return reader.read(first);
+            }
         }
-        Response refusal = response.newBuilder()
-                .body(response.peekBody(ApiErrors.LONGEST_REFUSAL))
-                .build();
-        response.close();
-        return renews(credential, timeout) ? send(request, credential, timeout) : refusal;
+        try (Response second = send(request, credential, timeout)) {
+            return reader.read(second);
+        }
     }
 
     private Response send(Request request, HttpRequest.Builder credential, Duration timeout) throws IOException {
@@ -62,13 +61,15 @@ final class BlockingCalls {
         return call.execute();
     }
 
-    private boolean renews(HttpRequest.Builder credential, Duration timeout) throws IOException {
+    private boolean renews(HttpRequest.Builder credential, Duration timeout) throws IOException, InterruptedException {
         try {
             return login.afterFailure(credential, UNAUTHORISED, null).get(timeout.toMillis(), TimeUnit.MILLISECONDS);
         } catch (ExecutionException | TimeoutException e) {
             throw new IOException(e);
-        } catch (InterruptedException e) {
-            throw KubeApi.cancelled();
         }
+    }
+
+    interface ReplyReader<T> {
+        T read(Response reply) throws IOException;
     }
 }

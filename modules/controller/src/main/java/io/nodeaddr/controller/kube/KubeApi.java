@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.nodeaddr.controller.cluster.ClusterException;
 import io.nodeaddr.controller.cluster.ClusterException.Kind;
+import io.nodeaddr.controller.kube.BlockingCalls.ReplyReader;
 import io.nodeaddr.core.UserFacingException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,8 +19,6 @@ import java.util.function.Function;
 import okhttp3.MediaType;
 import okhttp3.Request;
 import okhttp3.RequestBody;
-import okhttp3.Response;
-import okhttp3.ResponseBody;
 import tools.jackson.core.JacksonException;
 
 /** A connection to the API server whose failures name their cause and the fix. */
@@ -81,7 +80,11 @@ public final class KubeApi implements AutoCloseable {
         Duration waited = Duration.ZERO;
         while (true) {
             try {
-                return exchange(rule, request, READ_TIMEOUT, body -> parser.apply(body.byteStream()));
+                return exchange(
+                        rule,
+                        request,
+                        READ_TIMEOUT,
+                        reply -> parser.apply(reply.body().byteStream()));
             } catch (ClusterException e) {
                 waited = waited.plus(e.retryAfter());
                 if (e.retryAfter().isZero() || waited.compareTo(PATIENCE) > 0) {
@@ -97,7 +100,7 @@ public final class KubeApi implements AutoCloseable {
         Request request = request(path, METADATA_ONLY)
                 .method(method, RequestBody.create(body, contentType))
                 .build();
-        return exchange(rule, request, WRITE_TIMEOUT, ResponseBody::bytes);
+        return exchange(rule, request, WRITE_TIMEOUT, reply -> reply.body().bytes());
     }
 
     ClusterException explain(RbacRule rule, Throwable failure) {
@@ -116,19 +119,23 @@ public final class KubeApi implements AutoCloseable {
         }
     }
 
-    static ClusterException cancelled() {
+    private static ClusterException cancelled() {
         Thread.currentThread().interrupt();
         return new ClusterException(Kind.UNAVAILABLE, "the call was cancelled.");
     }
 
-    private <T> T exchange(RbacRule rule, Request request, Duration timeout, BodyReader<T> reader) {
-        try (Response response = calls.execute(request, timeout)) {
-            if (!response.isSuccessful()) {
-                throw ApiErrors.refusal(rule, response);
-            }
-            return reader.read(response.body());
+    private <T> T exchange(RbacRule rule, Request request, Duration timeout, ReplyReader<T> ifAccepted) {
+        try {
+            return calls.exchange(request, timeout, reply -> {
+                if (!reply.isSuccessful()) {
+                    throw ApiErrors.refusal(rule, reply);
+                }
+                return ifAccepted.read(reply);
+            });
         } catch (IOException | JacksonException | KubernetesClientException e) {
             throw explain(rule, e);
+        } catch (InterruptedException e) {
+            throw cancelled();
         }
     }
 
@@ -140,9 +147,5 @@ public final class KubeApi implements AutoCloseable {
     public void close() {
         onClose.forEach(Runnable::run);
         client.close();
-    }
-
-    private interface BodyReader<T> {
-        T read(ResponseBody body) throws IOException;
     }
 }

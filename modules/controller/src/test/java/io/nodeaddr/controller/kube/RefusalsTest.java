@@ -48,6 +48,16 @@ class RefusalsTest {
         assertThat(refusal).hasMessageEndingWith(message).hasMessageNotContaining("its role");
     }
 
+    @Test
+    void aWebhookThatQuotesALargeNodeIsStillKnownAsAWebhook() {
+        String denial = "admission webhook \"p.test\" denied the request: ";
+
+        ClusterException refusal = refusal(status(404, denial + "x".repeat(200_000)));
+
+        assertThat(refusal.kind()).isEqualTo(Kind.REFUSED);
+        assertThat(refusal).hasMessageContaining(denial).hasMessageEndingWith("xxx...");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             nodes "n1" is forbidden: User "a:b" cannot patch resource "nodes" in API group "" at the cluster scope | The account is "a:b".
