@@ -20,6 +20,7 @@ public record IpAddress(IpFamily family, long high, long low) implements Compara
 
     /** Leading zeros in IPv4 are decimal and an IPv4-mapped address is IPv4, as in Kubernetes. */
     public static Optional<IpAddress> parse(String text) {
+        // Clouds give many empty fields, and the parser below would throw for each.
         if (text.isEmpty() || text.length() > LONGEST_TEXT || !LITERAL.matchesAllOf(text)) {
             return Optional.empty();
         }

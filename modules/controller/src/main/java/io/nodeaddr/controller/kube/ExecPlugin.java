@@ -35,6 +35,7 @@ import tools.jackson.databind.json.JsonMapper;
 final class ExecPlugin implements OAuthTokenProvider {
     private static final String EXTENSION = "client.authentication.k8s.io/exec";
     private static final Duration MARGIN = Duration.ofSeconds(10);
+    private static final Duration PATIENCE_WITH_A_PERSON = Duration.ofDays(1);
 
     private final ExecConfig exec;
     private final Path kubeconfig;
@@ -56,7 +57,7 @@ final class ExecPlugin implements OAuthTokenProvider {
         if (Boolean.TRUE.equals(exec.getProvideClusterInfo())) {
             spec.put("cluster", describe(cluster, KubePem.read(config.getCaCertData(), config.getCaCertFile())));
         }
-        credential = run(Duration.ofDays(1));
+        credential = run(PATIENCE_WITH_A_PERSON);
     }
 
     @Override
