@@ -101,6 +101,7 @@ class AzureConfigTest {
             subscriptionId: s~resourceGroup: g      | 1: no credentials are set
             +resourceGroup: /subscriptions/s        | 6: resourceGroup cannot be
             +useManagedIdentityExtension: maybe     | 6: useManagedIdentityExtension cannot be
+            +cloud: “AzureChinaCloud”               | 6: cloud is in typographic quotes
             +cloud: AzureStackCloud                 | 6: AzureStackCloud has no fixed endpoints
             +resourceManagerEndpoint: arm.test      | 6: resourceManagerEndpoint is not a usable URL
             """)
@@ -117,7 +118,9 @@ class AzureConfigTest {
             useManagedIdentityExtention: true        | Did you mean "useManagedIdentityExtension"?
             Networking: {internal-cidr: 10.0.0.0/8}  | --networking-config
             resourceManagerEndpoint: http://arm.test | plain HTTP
-            aadClientSecret: hunter #2               | cut short
+            aadClientSecret: hunter #2               | may cut aadClientSecret short
+            aadClientSecret: “hunter”                | typographic quotes
+            aadClientSecret: ${hunter}               | placeholder
             aadClientSecret: "hunter\\u00a0"         | U+00A0
             """)
     void aLikelyMistakeGetsAWarning(String line, String message) {

@@ -188,6 +188,7 @@ class CloudsYamlTest {
             hunter2/      region_name: South   | :9: region_name has no effect under auth
             hunter2/      cacert: ca.pem       | :9: cacert has no effect under auth
             hunter2/      project_id: 1/    regions: [A, B]/    other: | :10: regions has no effect
+            ${hunter2}                         | :8: auth.password is a template's placeholder
             'hunter2' # quoted                 |
             hunter2#all                        |
             """)

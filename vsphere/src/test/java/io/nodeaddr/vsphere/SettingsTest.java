@@ -172,12 +172,31 @@ class SettingsTest {
             server: vc.example          | port: 443                      | :8: this vCenter has no server
             datacenters: [east, west]   | datacenters: east              | :4: this key needs a list
             port: 8443                  | insecureFlag: maybe            | :12: insecureFlag cannot be "maybe"
+            Name: DMZ                   | Name: “DMZ”                    | :21: externalVmNetworkName is in typographic quotes
+            - north                     | - “north”                      | :14: datacenters is in typographic quotes
             vcenter:                    | vcenters:                      | no vCenter is named
             """)
     void whatCannotWorkIsAnError(String right, String wrong, String message) {
         String text = (GCFG.contains(right) ? GCFG : YAML).replace(right, wrong);
 
         assertThatThrownBy(() -> read(text)).isInstanceOf(ConfException.class).hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            “hunter2”    | typographic quotes
+            ${hunter2}   | placeholder
+            hunter2 #1   | # may cut password short
+            hunter2\u200b | U+200B
+            """)
+    void aSlipInAYamlPasswordGetsAWarning(String password, String warning) {
+        read(YAML.replace("0123", password));
+
+        assertThat(file.warnings())
+                .singleElement()
+                .asString()
+                .contains("vsphere.conf:3", warning)
+                .doesNotContain("hunter2");
     }
 
     @Test

@@ -157,13 +157,27 @@ public final class ConfFile {
         warnings.add(new ConfWarning(origin, message));
     }
 
-    /** Names any invisible characters, and never the value. Needed only for a value from elsewhere, such as clouds.yaml. */
-    public void warnOfInvisible(String key, Setting<String> value) {
+    /** Adds a value from another file, such as clouds.yaml, after the checks that those of cloud.conf get. */
+    public void notePlain(String section, String key, Setting<String> value) {
+        Wrapping.checkPlain(this, key, value);
+        warnOfInvisible(key, value);
+        note(new Understood(section, key, value.value(), value.origin()));
+    }
+
+    /** Like {@link #notePlain}, for a value that is never printed. */
+    public void noteSecret(String section, String key, Setting<String> value) {
+        Wrapping.checkSecret(this, key, value);
+        warnOfInvisible(key, value);
+        note(Understood.secret(section, key, value.origin()));
+    }
+
+    /** Names the characters, and never the value. */
+    private void warnOfInvisible(String key, Setting<String> value) {
         Invisible.in(value.value())
                 .ifPresent(found -> warn(value.origin(), "%s has %s. Retype the value.".formatted(key, found)));
     }
 
-    /** Adds a setting that came from elsewhere, such as clouds.yaml or the environment. */
+    /** Adds a setting that came from elsewhere, such as the environment. */
     public void note(Understood setting) {
         understood.add(setting);
     }

@@ -18,8 +18,6 @@ import java.util.stream.Stream;
 public final class Section {
     private static final Set<String> TRUE = Set.of("true", "yes", "on", "1");
     private static final Set<String> FALSE = Set.of("false", "no", "off", "0");
-    private static final Pattern TYPOGRAPHIC_QUOTES = Pattern.compile("(?s)[“”„‘’«].*[“”‘’»]");
-    private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{[^}]+}|\\{\\{.+}}");
     private static final Pattern JOINED_SECRET = Pattern.compile("(?i)[\\s-](password|secret|token|token-body) *=");
 
     private final ConfFile file;
@@ -68,13 +66,11 @@ public final class Section {
             if (value.isEmpty()) {
                 return Optional.empty();
             }
-            // A password may really hold such characters, so this is no error.
-            if (TYPOGRAPHIC_QUOTES.matcher(value).matches()) {
-                file.warn(entry.origin(), typographicQuotes(key));
-            }
-            warnOfWrapping(key, entry, value);
+            Setting<String> setting = new Setting<>(value, entry.origin());
+            Wrapping.checkSecret(file, key, setting);
+            warnOfSingleQuotes(key, entry, value);
             file.note(Understood.secret(title(), key, entry.origin()));
-            return Optional.of(new Setting<>(value, entry.origin()));
+            return Optional.of(setting);
         });
     }
 
@@ -206,29 +202,19 @@ public final class Section {
         if (value.isEmpty()) {
             return Optional.empty();
         }
-        if (TYPOGRAPHIC_QUOTES.matcher(value).matches()) {
-            throw new ConfException(entry.origin(), typographicQuotes(key));
-        }
+        Setting<String> setting = new Setting<>(value, entry.origin());
+        Wrapping.checkPlain(file, key, setting);
         if (JOINED_SECRET.matcher(value).find()) {
             throw new ConfException(
                     entry.origin(),
                     "the value of %s runs on into another key. Put each key on a line of its own.".formatted(key));
         }
-        warnOfWrapping(key, entry, value);
+        warnOfSingleQuotes(key, entry, value);
         file.note(new Understood(title(), key, value, entry.origin()));
-        return Optional.of(new Setting<>(value, entry.origin()));
+        return Optional.of(setting);
     }
 
-    private static String typographicQuotes(String key) {
-        return "%s is in typographic quotes, which become part of the value. Retype them as plain \".".formatted(key);
-    }
-
-    private void warnOfWrapping(String key, Entry entry, String value) {
-        if (PLACEHOLDER.matcher(value).matches()) {
-            file.warn(
-                    entry.origin(),
-                    "%s is a template's placeholder, and nothing expands it here. Fill it in.".formatted(key));
-        }
+    private void warnOfSingleQuotes(String key, Entry entry, String value) {
         if (value.length() > 1 && value.startsWith("'") && value.endsWith("'")) {
             file.warn(
                     entry.origin(),

@@ -70,7 +70,7 @@ class InvisibleCharactersTest {
     void aValueThatOnlyTheCcmReadsOrThatIsFromElsewhereIsCheckedToo() {
         ConfFile file = parse("[LoadBalancer]\nsubnet-id = a\u200B");
 
-        file.warnOfInvisible("auth.password", new Setting<>("hunter2\u00A0", new Origin("clouds.yaml", 7)));
+        file.noteSecret("clouds.yaml", "auth.password", new Setting<>("hunter2\u00A0", new Origin("clouds.yaml", 7)));
 
         assertThat(file.warnings())
                 .map(ConfWarning::toString)

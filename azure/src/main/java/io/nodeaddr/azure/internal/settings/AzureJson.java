@@ -1,16 +1,15 @@
 package io.nodeaddr.azure.internal.settings;
 
-import com.google.common.base.Ascii;
 import io.nodeaddr.core.conf.ConfException;
 import io.nodeaddr.core.conf.ConfFile;
 import io.nodeaddr.core.conf.Origin;
 import io.nodeaddr.core.conf.Section;
 import io.nodeaddr.core.conf.Setting;
 import io.nodeaddr.core.conf.TextFile;
-import io.nodeaddr.core.conf.Understood;
 import io.nodeaddr.core.text.Spelling;
 import io.nodeaddr.core.text.Text;
 import io.nodeaddr.internal.kit.YamlMap;
+import io.nodeaddr.internal.kit.YamlSettings;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -27,11 +26,13 @@ public final class AzureJson {
 
     private final ConfFile file;
     private final YamlMap map;
+    private final YamlSettings settings;
     private final Set<String> asked = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
     private AzureJson(ConfFile file, YamlMap map) {
         this.file = file;
         this.map = map;
+        this.settings = new YamlSettings(file, SECTION, map);
     }
 
     public static AzureJson of(ConfFile file) {
@@ -58,29 +59,18 @@ public final class AzureJson {
     }
 
     public Optional<Setting<String>> plain(String key) {
-        Optional<Setting<String>> found = text(key);
-        found.ifPresent(setting -> file.note(new Understood(SECTION, key, setting.value(), setting.origin())));
-        return found;
+        asked.add(key);
+        return settings.plain(key);
     }
 
     Optional<Setting<String>> secret(String key) {
-        Optional<Setting<String>> found = text(key);
-        found.ifPresent(setting -> file.note(Understood.secret(SECTION, key, setting.origin())));
-        if (found.isPresent() && map.endsInComment(key)) {
-            file.warn(
-                    found.get().origin(), key + " is cut short by a comment. If the # is part of it, quote the value.");
-        }
-        return found;
+        asked.add(key);
+        return settings.secret(key);
     }
 
     boolean isOn(String key) {
-        return plain(key)
-                .map(setting -> switch (Ascii.toLowerCase(setting.value())) {
-                    case "true", "yes", "on", "y" -> true;
-                    case "false", "no", "off", "n" -> false;
-                    default -> throw Section.invalid(key, setting, "Use true or false.");
-                })
-                .orElse(false);
+        asked.add(key);
+        return settings.flag(key).map(Setting::value).orElse(false);
     }
 
     /** A name or UUID that goes into a URL. */
@@ -121,12 +111,5 @@ public final class AzureJson {
                 file.warn(map.placeOf(key).orElse(map.origin()), Text.quote(key) + " has no effect." + suggestion);
             }
         }
-    }
-
-    private Optional<Setting<String>> text(String key) {
-        asked.add(key);
-        Optional<Setting<String>> found = map.text(key);
-        found.ifPresent(setting -> file.warnOfInvisible(key, setting));
-        return found;
     }
 }

@@ -199,7 +199,7 @@ public final class YamlMap {
     }
 
     /** Whether a comment follows the unquoted scalar at a dotted path, and so may be the rest of its value. */
-    public boolean endsInComment(String path) {
+    boolean endsInComment(String path) {
         return entryAt(path)
                 .map(NodeTuple::getValueNode)
                 .filter(value -> value instanceof ScalarNode scalar && scalar.isPlain())

@@ -6,10 +6,10 @@ import io.nodeaddr.core.conf.Environment;
 import io.nodeaddr.core.conf.Origin;
 import io.nodeaddr.core.conf.Setting;
 import io.nodeaddr.core.conf.TextFile;
-import io.nodeaddr.core.conf.Understood;
 import io.nodeaddr.core.text.Spelling;
 import io.nodeaddr.core.text.Text;
 import io.nodeaddr.internal.kit.YamlMap;
+import io.nodeaddr.internal.kit.YamlSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,6 @@ import java.util.stream.Stream;
 final class CloudsYaml {
     private static final String SECTION = "clouds.yaml";
     private static final Pattern CLOUD_CONF = Pattern.compile("(?im)^\\[global]");
-    private static final Pattern TYPOGRAPHIC_QUOTES = Pattern.compile("(?s)[“”„‘’«].*[“”‘’»]");
 
     private final ConfFile conf;
     private final Origin origin;
@@ -178,34 +177,16 @@ final class CloudsYaml {
 
     Optional<Setting<String>> get(GlobalKey key) {
         return key.yamlPaths().stream()
-                .filter(path -> find(path).isPresent())
-                .findFirst()
-                .flatMap(path -> get(path, key.isHidden()));
+                .flatMap(path -> get(path, key.isHidden()).stream())
+                .findFirst();
     }
 
     /** Also lists the value among the settings as understood. */
     Optional<Setting<String>> get(String path, boolean secret) {
-        Optional<Setting<String>> found = find(path);
-        found.ifPresent(setting -> {
-            if (TYPOGRAPHIC_QUOTES.matcher(setting.value()).matches()) {
-                String problem =
-                        path + " is in typographic quotes, which become part of the value. Retype them as plain \".";
-                if (!secret) {
-                    throw new ConfException(setting.origin(), problem);
-                }
-                conf.warn(setting.origin(), problem); // a password may really hold such characters
-            }
-            if (secret
-                    && layers.stream().anyMatch(layer -> layer.text(path).equals(found) && layer.endsInComment(path))) {
-                conf.warn(
-                        setting.origin(),
-                        "an unquoted # may cut %s short, since it starts a comment. Put the value in quotes."
-                                .formatted(path));
-            }
-            conf.warnOfInvisible(path, setting);
-            conf.note(new Understood(SECTION, path, secret ? Understood.HIDDEN : setting.value(), setting.origin()));
-        });
-        return found;
+        return layers.stream()
+                .map(layer -> new YamlSettings(conf, SECTION, layer))
+                .flatMap(layer -> (secret ? layer.secret(path) : layer.plain(path)).stream())
+                .findFirst();
     }
 
     private Optional<Setting<String>> find(String path) {

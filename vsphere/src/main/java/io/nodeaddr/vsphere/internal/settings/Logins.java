@@ -7,7 +7,6 @@ import io.nodeaddr.core.conf.ConfFile;
 import io.nodeaddr.core.conf.Environment;
 import io.nodeaddr.core.conf.Origin;
 import io.nodeaddr.core.conf.Setting;
-import io.nodeaddr.core.conf.Understood;
 import io.nodeaddr.core.text.Text;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -73,10 +72,7 @@ final class Logins {
                 .map(text -> text.with(text.value().replaceFirst("\n\\z", "")))
                 .or(() -> number.flatMap(suffix -> read(kind + "_" + suffix)))
                 .filter(text -> !text.value().isEmpty());
-        found.ifPresent(text -> {
-            file.note(Understood.secret("secrets", kind, text.origin()));
-            file.warnOfInvisible(kind, text);
-        });
+        found.ifPresent(text -> file.noteSecret("secrets", kind, text));
         return found;
     }
 

@@ -3,16 +3,14 @@ package io.nodeaddr.vsphere.internal.settings;
 import com.google.common.base.CaseFormat;
 import io.nodeaddr.core.conf.ConfFile;
 import io.nodeaddr.core.conf.Origin;
-import io.nodeaddr.core.conf.Section;
 import io.nodeaddr.core.conf.Setting;
-import io.nodeaddr.core.conf.Understood;
 import io.nodeaddr.core.policy.Networking;
 import io.nodeaddr.core.text.Spelling;
 import io.nodeaddr.core.text.Text;
 import io.nodeaddr.internal.kit.YamlMap;
+import io.nodeaddr.internal.kit.YamlSettings;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -23,6 +21,7 @@ final class YamlKeys implements Keys {
     private final ConfFile file;
     private final String title;
     private final YamlMap map;
+    private final YamlSettings settings;
     private final Set<String> known = new TreeSet<>();
     private final List<YamlKeys> sections = new ArrayList<>();
 
@@ -30,6 +29,7 @@ final class YamlKeys implements Keys {
         this.file = file;
         this.title = title;
         this.map = map;
+        this.settings = new YamlSettings(file, title, map);
     }
 
     /** An empty one if the file has none. */
@@ -49,41 +49,22 @@ final class YamlKeys implements Keys {
 
     @Override
     public Optional<Setting<String>> text(String key) {
-        return read(key).map(value -> note(key, value));
+        return settings.plain(asked(key));
     }
 
     @Override
     public Optional<Setting<String>> secret(String key) {
-        Optional<Setting<String>> secret = read(key);
-        secret.ifPresent(value -> {
-            file.note(Understood.secret(title, spelling(key), value.origin()));
-            if (map.endsInComment(spelling(key))) {
-                file.warn(
-                        value.origin(),
-                        "a comment follows %s. If the # belongs to it, put the value in quotes.".formatted(key));
-            }
-        });
-        return secret;
+        return settings.secret(asked(key));
     }
 
     @Override
     public Optional<Setting<Boolean>> flag(String key) {
-        return text(key)
-                .map(word -> word.with(
-                        switch (word.value().toLowerCase(Locale.ROOT)) {
-                            case "true", "yes", "y", "on" -> true;
-                            case "false", "no", "n", "off" -> false;
-                            default -> throw Section.invalid(spelling(key), word, "Use true or false.");
-                        }));
+        return settings.flag(asked(key));
     }
 
     @Override
     public List<Setting<String>> items(String key) {
-        ignore(key);
-        return map.list(spelling(key)).stream()
-                .filter(item -> !item.value().isBlank())
-                .map(item -> note(key, item.with(item.value().strip())))
-                .toList();
+        return settings.items(asked(key));
     }
 
     @Override
@@ -118,15 +99,9 @@ final class YamlKeys implements Keys {
                 : Spelling.nearest(key, known).map(meant -> "Did you mean " + meant + "?");
     }
 
-    private Optional<Setting<String>> read(String key) {
+    /** Makes the key known, and gives its spelling. */
+    private String asked(String key) {
         ignore(key);
-        Optional<Setting<String>> value = map.text(spelling(key));
-        value.ifPresent(found -> file.warnOfInvisible(spelling(key), found));
-        return value;
-    }
-
-    private Setting<String> note(String key, Setting<String> value) {
-        file.note(new Understood(title, spelling(key), value.value(), value.origin()));
-        return value;
+        return spelling(key);
     }
 }
