@@ -16,7 +16,6 @@ import io.nodeaddr.core.conf.Section;
 import io.nodeaddr.core.conf.Setting;
 import io.nodeaddr.core.net.IpFamily;
 import io.nodeaddr.core.text.Text;
-import io.nodeaddr.internal.kit.Pem;
 import io.nodeaddr.internal.kit.Tls;
 import io.nodeaddr.internal.kit.Transport;
 import io.nodeaddr.internal.kit.Variables;
@@ -97,15 +96,9 @@ record AwsConfig(
 
     /** The CCM's Go SDK reads {@code AWS_CA_BUNDLE}, which the Java SDK does not know. */
     private static Transport readTransport(Variables variables, Duration timeout) {
-        String bundle = "AWS_CA_BUNDLE";
-        Tls tls = variables
-                .plain(bundle)
-                .map(path -> Tls.trusting(
-                        Pem.read(bundle, path, variables.environment()).certificates()))
-                .orElse(Tls.DEFAULT);
         return new Transport(
                 timeout,
-                tls,
+                Tls.trusting(variables.certificates("AWS_CA_BUNDLE")),
                 variables.httpsProxy(),
                 "If the endpoint or a proxy has a private CA, name it in AWS_CA_BUNDLE.");
     }

@@ -13,7 +13,6 @@ import io.nodeaddr.core.conf.Environment;
 import io.nodeaddr.core.conf.Setting;
 import io.nodeaddr.core.net.IpFamily;
 import io.nodeaddr.core.text.Text;
-import io.nodeaddr.internal.kit.Pem;
 import io.nodeaddr.internal.kit.Tls;
 import io.nodeaddr.internal.kit.Transport;
 import io.nodeaddr.internal.kit.Variables;
@@ -25,7 +24,7 @@ import java.util.Optional;
 /** The keys of azure.json that bear on nodes. */
 record AzureConfig(Site site, String networkGroup, CloudChoice cloud, Credential credential, Transport transport)
         implements CloudConfig.WithTags {
-    private static final String CA_VARIABLE = "SSL_CERT_FILE";
+    private static final String CA_FIX = "Name a file with its CA in " + Variables.CA_FILE + ".";
     private static final List<String> VM_TYPES = List.of("vmss", "standard", "vmssflex");
 
     static AzureConfig read(ConfFile file, Environment environment, Duration timeout) {
@@ -33,17 +32,13 @@ record AzureConfig(Site site, String networkGroup, CloudChoice cloud, Credential
         AzureJson json = AzureJson.of(file);
         Site site = new Site(
                 json.requiredName("subscriptionId"), json.requiredName("resourceGroup"), hasUniformSets(json, file));
-        Tls tls = variables
-                .plain(CA_VARIABLE)
-                .map(path -> Tls.alsoTrusting(
-                        Pem.read(CA_VARIABLE, path, environment).certificates()))
-                .orElse(Tls.DEFAULT);
+        Tls tls = Tls.trusting(variables.systemRoots());
         AzureConfig config = new AzureConfig(
                 site,
                 json.name("vnetResourceGroup").orElse(site.group()),
                 CloudChoice.read(json, variables),
                 Credential.read(json, variables),
-                new Transport(timeout, tls, variables.httpsProxy(), "Name a file with its CA in " + CA_VARIABLE + "."));
+                new Transport(timeout, tls, variables.httpsProxy(), CA_FIX));
         json.warnOfSlips();
         return config;
     }

@@ -6,21 +6,18 @@ import io.nodeaddr.core.conf.ConfFile;
 import io.nodeaddr.core.conf.Environment;
 import io.nodeaddr.core.conf.Section;
 import io.nodeaddr.core.conf.Setting;
-import io.nodeaddr.internal.kit.Pem;
 import io.nodeaddr.internal.kit.Tls;
 import io.nodeaddr.internal.kit.Transport;
 import io.nodeaddr.internal.kit.Urls;
 import io.nodeaddr.internal.kit.Variables;
 import java.net.URI;
-import java.security.cert.Certificate;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 
 /** Where the API is, and how to sign for it. The keys stay in their settings, which never print a value. */
 public record Connection(URI url, Setting<String> apiKey, Setting<String> secretKey, Transport transport) {
-    private static final String CA_VARIABLE = "SSL_CERT_FILE";
-    private static final String CA_FIX = "If it has a private CA, name that in " + CA_VARIABLE + ".";
+
+    private static final String CA_FIX = "If it has a private CA, name that in " + Variables.CA_FILE + ".";
     private static final String URL_FIX = "Give the API's whole URL, such as https://cloud.example.com/client/api.";
     private static final String KEY_FIX = "Copy it from the user's page in CloudStack.";
 
@@ -50,12 +47,8 @@ public record Connection(URI url, Setting<String> apiKey, Setting<String> secret
     }
 
     private static Tls tls(ConfFile file, Section global, Environment environment) {
-        List<Certificate> roots = new Variables(file, environment)
-                .plain(CA_VARIABLE)
-                .map(path -> Pem.read(CA_VARIABLE, path, environment).certificates())
-                .orElse(List.of());
         return new Tls(
-                roots,
+                new Variables(file, environment).systemRoots(),
                 Optional.empty(),
                 global.bool("ssl-no-verify").map(Setting::value).orElse(false));
     }

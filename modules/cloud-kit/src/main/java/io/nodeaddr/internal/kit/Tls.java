@@ -6,12 +6,10 @@ import java.security.cert.Certificate;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import javax.net.ssl.HostnameVerifier;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSession;
 import nl.altindag.ssl.SSLFactory;
-import nl.altindag.ssl.util.CertificateUtils;
 import okhttp3.OkHttpClient;
 
 /**
@@ -31,12 +29,6 @@ public record Tls(
 
     public static Tls trusting(List<Certificate> roots) {
         return new Tls(roots, Optional.empty(), false);
-    }
-
-    /** These beside the JVM's, as Go takes those of {@code SSL_CERT_FILE} beside the system's. */
-    public static Tls alsoTrusting(List<Certificate> roots) {
-        return trusting(Stream.concat(roots.stream(), CertificateUtils.getJdkTrustedCertificates().stream())
-                .toList());
     }
 
     OkHttpClient.Builder applyTo(OkHttpClient.Builder client) {

@@ -9,11 +9,17 @@ import io.nodeaddr.core.conf.Origin;
 import io.nodeaddr.core.conf.Setting;
 import io.nodeaddr.core.conf.Understood;
 import java.net.URI;
+import java.security.cert.Certificate;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
+import nl.altindag.ssl.util.CertificateUtils;
 
 /** Reads environment variables as settings, so that {@code config check} lists those in use. */
 public record Variables(ConfFile file, Environment environment) {
+    public static final String CA_FILE = "SSL_CERT_FILE";
+
     private static final String SECTION = "environment";
 
     public Optional<Setting<String>> plain(String name) {
@@ -26,6 +32,22 @@ public record Variables(ConfFile file, Environment environment) {
         Optional<Setting<String>> found = find(name);
         found.ifPresent(setting -> file.note(Understood.secret(SECTION, name, setting.origin())));
         return found;
+    }
+
+    /** Those in the file that the variable names. None if it is unset. */
+    public List<Certificate> certificates(String name) {
+        return plain(name)
+                .map(path -> Pem.read(name, path, environment).certificates())
+                .orElse(List.of());
+    }
+
+    /** For {@link Tls#roots}. Go trusts those of {@code SSL_CERT_FILE} beside the system's, and not in their place. */
+    public List<Certificate> systemRoots() {
+        List<Certificate> added = certificates(CA_FILE);
+        return added.isEmpty()
+                ? added
+                : Stream.concat(added.stream(), CertificateUtils.getJdkTrustedCertificates().stream())
+                        .toList();
     }
 
     /** For a cloud with a metadata server. Plain HTTP goes direct, so that its tokens never pass through a proxy. */
