@@ -9,6 +9,7 @@ import io.nodeaddr.core.cloud.Cloud;
 import io.nodeaddr.core.cloud.CloudException;
 import io.nodeaddr.core.cloud.CloudException.Kind;
 import io.nodeaddr.core.cloud.Lookup;
+import io.nodeaddr.core.conf.TextFile;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.FakeCloud;
 import io.nodeaddr.testkit.FakeEc2;
@@ -111,6 +112,16 @@ class AwsLoginTest extends Ec2Fixture {
         assertThatThrownBy(connect()::logIn)
                 .isInstanceOf(CloudException.class)
                 .hasMessageContaining("token\" cannot be read");
+    }
+
+    @Test
+    void refusesATokenFileThatIsTooLargeToBeOne() throws IOException {
+        useWebIdentity("x".repeat(TextFile.LARGEST));
+        serveSts(Duration.ofHours(1));
+
+        assertThatThrownBy(connect()::logIn)
+                .isInstanceOf(CloudException.class)
+                .hasMessageContaining("correct AWS_WEB_IDENTITY_TOKEN_FILE");
     }
 
     @ParameterizedTest

@@ -1,5 +1,6 @@
 package io.nodeaddr.aws.internal.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.nodeaddr.aws.internal.api.Clients.Client;
@@ -11,10 +12,10 @@ import io.nodeaddr.aws.internal.settings.CredentialSource.WebIdentity;
 import io.nodeaddr.aws.internal.settings.Endpoints.Service;
 import io.nodeaddr.core.cloud.CloudException;
 import io.nodeaddr.core.cloud.CloudException.Kind;
+import io.nodeaddr.core.conf.ConfException;
+import io.nodeaddr.core.conf.TextFile;
 import io.nodeaddr.core.text.Text;
 import io.nodeaddr.internal.kit.Tokens;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -136,8 +137,8 @@ record Login(String description, AwsCredentialsProvider credentials) {
     /** At each renewal, since the kubelet rotates it. That is no change of settings, so it is not watched. */
     private static String readToken(Path file) {
         try {
-            return Files.readString(file).strip();
-        } catch (IOException e) {
+            return new String(TextFile.read(file), UTF_8).strip();
+        } catch (ConfException e) {
             throw new CloudException(
                     Kind.UNAUTHORIZED,
                     "the token in %s cannot be read. Mount it for this user, or correct AWS_WEB_IDENTITY_TOKEN_FILE."
