@@ -12,24 +12,23 @@ import io.nodeaddr.core.cloud.NodeIdentity;
 import io.nodeaddr.core.cloud.Search;
 import io.nodeaddr.internal.kit.ListOrGet;
 import io.nodeaddr.internal.kit.Successors;
+import io.nodeaddr.internal.kit.Uuids;
 import io.nodeaddr.vsphere.internal.api.Vcenter;
 import io.nodeaddr.vsphere.internal.api.Vm;
 import io.nodeaddr.vsphere.internal.find.Site;
-import io.nodeaddr.vsphere.internal.find.Uuids;
 import io.nodeaddr.vsphere.internal.find.VmFinder;
 import io.nodeaddr.vsphere.internal.settings.Categories;
+import io.nodeaddr.vsphere.internal.settings.ProviderIds;
 import io.nodeaddr.vsphere.internal.settings.Settings;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.BiConsumer;
 
 /** The configured datacenters of all vCenters. */
 final class VsphereCloud implements Cloud {
-    private static final String NO_SUCH_UUID = new UUID(0, 0).toString();
 
     private final Optional<Categories> categories;
     private final List<Vcenter> vcenters;
@@ -46,7 +45,7 @@ final class VsphereCloud implements Cloud {
     @Override
     public void find(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer) {
         Successors.find(
-                nodes, answer, providerId -> Uuids.ofProviderId(providerId).isPresent(), this::search);
+                nodes, answer, providerId -> ProviderIds.uuid(providerId).isPresent(), this::search);
     }
 
     private void search(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer) {
@@ -76,7 +75,7 @@ final class VsphereCloud implements Cloud {
     /** vCenter refuses no list. It leaves out what the user may not see. */
     private static void tryVms(Vcenter vcenter) {
         List<Vm> seen = new ArrayList<>();
-        vcenter.withUuid(NO_SUCH_UUID);
+        vcenter.withUuid(Uuids.NONE);
         vcenter.listVms(page -> !seen.addAll(page));
         if (seen.stream().allMatch(vm -> vm.gap().isPresent())) {
             throw new CloudException(

@@ -4,7 +4,7 @@ import io.nodeaddr.core.cloud.CloudConfig;
 import io.nodeaddr.core.cloud.CloudProvider;
 import io.nodeaddr.core.conf.ConfFile;
 import io.nodeaddr.core.conf.Environment;
-import io.nodeaddr.vsphere.internal.find.Uuids;
+import io.nodeaddr.vsphere.internal.settings.ProviderIds;
 import io.nodeaddr.vsphere.internal.settings.Settings;
 import java.time.Duration;
 import java.util.List;
@@ -51,7 +51,7 @@ public final class VsphereProvider implements CloudProvider {
 
     @Override
     public boolean owns(String providerId) {
-        return providerId.startsWith(Uuids.SCHEME);
+        return providerId.startsWith(ProviderIds.SCHEME);
     }
 
     @Override

@@ -16,7 +16,7 @@ import io.nodeaddr.core.cloud.NodeIdentity;
 import io.nodeaddr.core.cloud.Search;
 import io.nodeaddr.core.node.AddressType;
 import io.nodeaddr.core.node.NodeAddress;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.internal.kit.NameMatch;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -86,7 +86,7 @@ record InstanceMapper(Networks networks, Placements placements, OwnCluster.Ident
     private Names names(Instance instance) {
         String privateName = nullToEmpty(instance.privateDnsName());
         String publicName = nullToEmpty(instance.publicDnsName());
-        String domain = privateName.substring(Text.firstLabel(privateName).length());
+        String domain = NameMatch.domainOf(privateName);
         return new Names(
                 Stream.of(
                                 NodeAddress.of(AddressType.INTERNAL_DNS, privateName),

@@ -4,6 +4,7 @@ import io.nodeaddr.core.conf.ConfException;
 import io.nodeaddr.core.conf.Section;
 import io.nodeaddr.core.conf.Setting;
 import io.nodeaddr.core.text.Text;
+import io.nodeaddr.internal.kit.Request;
 import io.nodeaddr.internal.kit.Variables;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -13,7 +14,6 @@ import java.util.stream.Stream;
 
 /** Where the credentials come from. */
 public sealed interface CredentialSource {
-    Pattern HEADER_TEXT = Pattern.compile("[!-~]+");
 
     static CredentialSource read(Section global, Variables variables) {
         CredentialSource source = readVariables(variables);
@@ -24,8 +24,7 @@ public sealed interface CredentialSource {
                 variables
                         .file()
                         .warn(setting.origin(), "SourceARN has no effect without RoleARN. Set that too, or remove it.");
-            } else if (!setting.value().startsWith("arn:")
-                    || !HEADER_TEXT.matcher(setting.value()).matches()) {
+            } else if (!setting.value().startsWith("arn:") || !Request.fitsHeader(setting.value())) {
                 throw Section.invalid("SourceARN", setting, "Use an ARN, which starts with arn:.");
             }
         });
@@ -72,7 +71,7 @@ public sealed interface CredentialSource {
 
     private static Optional<Setting<String>> key(Variables variables, String name) {
         Optional<Setting<String>> key = variables.secret(name);
-        if (key.isPresent() && !HEADER_TEXT.matcher(key.get().value()).matches()) {
+        if (key.isPresent() && !Request.fitsHeader(key.get().value())) {
             throw new ConfException(
                     key.get().origin(), "the value holds white space or a character outside ASCII. Copy it again.");
         }

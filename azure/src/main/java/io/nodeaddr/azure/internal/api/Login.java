@@ -27,6 +27,7 @@ import io.nodeaddr.core.conf.Setting;
 import io.nodeaddr.core.conf.TextFile;
 import io.nodeaddr.core.text.Text;
 import io.nodeaddr.internal.kit.Http;
+import io.nodeaddr.internal.kit.OAuth;
 import io.nodeaddr.internal.kit.Reply;
 import io.nodeaddr.internal.kit.Request;
 import io.nodeaddr.internal.kit.Tokens;
@@ -54,7 +55,7 @@ record Login(CloudChoice cloud, Credential credential, Http http, CloudCalls cal
                 // Built anew each time, or it would hand out a refused token until that expires.
                 AccessToken token = sdkCredential(endpoints)
                         .getTokenSync(new TokenRequestContext().addScopes(endpoints.audience() + "/.default"));
-                checkState(token.getToken().matches("[!-~]+"));
+                checkState(Request.fitsHeader(token.getToken()));
                 return new Tokens.Issued<>(token, token.getDurationUntilExpiration());
             } catch (RuntimeException e) {
                 throw Iterables.getFirst(
@@ -136,7 +137,7 @@ record Login(CloudChoice cloud, Credential credential, Http http, CloudCalls cal
         }
         Object body = Json.of(reply);
         String error = Json.text(body, "error");
-        if (reply.status() == 429 || reply.status() >= 500 || !error.matches("[a-z]+_[a-z_]{1,30}")) {
+        if (reply.status() == 429 || reply.status() >= 500 || !OAuth.isErrorCode(error)) {
             throw failure(service, reply, "");
         }
         Matcher number = ERROR_NUMBER.matcher(Json.text(body, "error_description"));

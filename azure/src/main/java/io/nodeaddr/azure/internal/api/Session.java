@@ -14,7 +14,6 @@ import com.azure.resourcemanager.network.fluent.NetworkManagementClient;
 import com.azure.resourcemanager.network.implementation.NetworkManagementClientBuilder;
 import com.google.common.base.Ascii;
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Comparators;
 import io.nodeaddr.azure.internal.settings.CloudChoice;
 import io.nodeaddr.azure.internal.settings.Credential;
 import io.nodeaddr.azure.internal.settings.Endpoints;
@@ -24,6 +23,7 @@ import io.nodeaddr.core.cloud.CloudCalls;
 import io.nodeaddr.core.cloud.CloudException;
 import io.nodeaddr.core.cloud.CloudException.Kind;
 import io.nodeaddr.internal.kit.Http;
+import io.nodeaddr.internal.kit.OAuth;
 import io.nodeaddr.internal.kit.Pages;
 import io.nodeaddr.internal.kit.Reply;
 import io.nodeaddr.internal.kit.Request;
@@ -42,11 +42,7 @@ import java.util.function.Supplier;
 public final class Session {
     static final String SERVICE = "Azure Resource Manager";
 
-    /** Four minutes early: the metadata service and the SDK hand out their cached token until shortly before. */
-    private static final Tokens.Timings TIMINGS = new Tokens.Timings(
-            lifetime -> Comparators.max(lifetime.minusMinutes(4), Duration.ofSeconds(30)),
-            Duration.ofSeconds(5),
-            Duration.ofMinutes(2));
+    private static final Tokens.Timings TIMINGS = OAuth.renewedBeforeTheEnd(Duration.ofMinutes(4));
 
     private final Login login;
     private final Tokens<AccessToken> tokens;

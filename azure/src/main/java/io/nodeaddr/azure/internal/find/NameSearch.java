@@ -11,6 +11,7 @@ import io.nodeaddr.core.cloud.CloudException;
 import io.nodeaddr.core.cloud.Lookup.Match;
 import io.nodeaddr.core.cloud.NodeIdentity;
 import io.nodeaddr.internal.kit.NameMatch;
+import io.nodeaddr.internal.kit.Uuids;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -101,9 +102,8 @@ final class NameSearch {
         return true;
     }
 
-    /** Some guests read the first three fields of the VM's ID with their bytes reversed. */
     private static List<String> uuidsOf(NodeIdentity node) {
         String uuid = Ascii.toLowerCase(node.systemUuid());
-        return List.of(uuid, uuid.replaceFirst("^(..)(..)(..)(..)-(..)(..)-(..)(..)-", "$4$3$2$1-$6$5-$8$7-"));
+        return List.of(uuid, Uuids.swapped(uuid));
     }
 }

@@ -2,12 +2,12 @@ package io.nodeaddr.cloudstack.internal.api;
 
 import static io.nodeaddr.cloudstack.internal.api.Vm.text;
 
-import io.nodeaddr.cloudstack.internal.settings.ProviderIds;
 import io.nodeaddr.core.cloud.CloudException;
 import io.nodeaddr.core.cloud.CloudException.Kind;
 import io.nodeaddr.core.cloud.Network;
 import io.nodeaddr.core.text.Text;
 import io.nodeaddr.internal.kit.Pages;
+import io.nodeaddr.internal.kit.Uuids;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -89,8 +89,8 @@ public final class Inventory implements VmSource {
 
     /** Asks for it if the project is given by name. */
     public Optional<String> projectId() {
-        return project.map(given ->
-                given.equals(ALL_PROJECTS) ? given : ProviderIds.asUuid(given).orElseGet(() -> idOf(given)));
+        return project.map(
+                given -> given.equals(ALL_PROJECTS) ? given : Uuids.parse(given).orElseGet(() -> idOf(given)));
     }
 
     public void forgetProjectId() {

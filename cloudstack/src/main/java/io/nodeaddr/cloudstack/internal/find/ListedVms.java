@@ -8,6 +8,7 @@ import io.nodeaddr.cloudstack.internal.api.VmSource;
 import io.nodeaddr.cloudstack.internal.settings.ProviderIds;
 import io.nodeaddr.core.cloud.NodeIdentity;
 import io.nodeaddr.internal.kit.NameMatch;
+import io.nodeaddr.internal.kit.Uuids;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -25,7 +26,7 @@ final class ListedVms implements VmSource {
     ListedVms(List<NodeIdentity> nodes) {
         for (NodeIdentity node : nodes) {
             ProviderIds.vmId(node.providerId()).ifPresent(id -> nodesById.put(id, node));
-            ProviderIds.asUuid(node.systemUuid()).ifPresent(id -> nodesById.put(id, node));
+            Uuids.parse(node.systemUuid()).ifPresent(id -> nodesById.put(id, node));
             if (!node.namesInstance()) {
                 nodesByName.put(fold(node.name()), node);
                 nodesByName.put(NameMatch.labelOf(node.name()), node);

@@ -10,6 +10,7 @@ import io.nodeaddr.core.cloud.NodeIdentity;
 import io.nodeaddr.core.cloud.Search;
 import io.nodeaddr.core.text.Text;
 import io.nodeaddr.internal.kit.ListOrGet;
+import io.nodeaddr.internal.kit.Uuids;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -68,7 +69,7 @@ public record VmFinder(Search search, Inventory inventory, InstanceMapper mapper
         if (own.isEmpty()) {
             return new Lookup.Missing("no VM %s has the ID %s".formatted(inventory.where(), id));
         }
-        Optional<Vm> successor = ProviderIds.asUuid(node.systemUuid())
+        Optional<Vm> successor = Uuids.parse(node.systemUuid())
                 .filter(other -> own.get().isStopped() && !other.equals(id))
                 .flatMap(vms::withId);
         return successor.isPresent()
@@ -83,7 +84,7 @@ public record VmFinder(Search search, Inventory inventory, InstanceMapper mapper
         if (named.size() == 1) {
             return mapper.found(named.get(0), Match.NAME);
         }
-        Optional<Vm> byUuid = ProviderIds.asUuid(node.systemUuid()).flatMap(vms::withId);
+        Optional<Vm> byUuid = Uuids.parse(node.systemUuid()).flatMap(vms::withId);
         if (byUuid.isPresent()) {
             return mapper.found(byUuid.get(), Match.SYSTEM_UUID);
         }

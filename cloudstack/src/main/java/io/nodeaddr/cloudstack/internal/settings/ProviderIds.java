@@ -1,6 +1,6 @@
 package io.nodeaddr.cloudstack.internal.settings;
 
-import java.util.Locale;
+import io.nodeaddr.internal.kit.Uuids;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -10,17 +10,11 @@ public final class ProviderIds {
     public static final String CLUSTER_API_SCHEME = "cloudstack://";
 
     private static final Pattern PREFIX = Pattern.compile("^(%s|%s)/?".formatted(SCHEME, CLUSTER_API_SCHEME));
-    private static final Pattern UUID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     private ProviderIds() {}
 
-    /** Empty if the providerID is malformed, or names no VM. */
+    /** Empty unless it holds a UUID, since the server would take a number for a row of its database. */
     public static Optional<String> vmId(String providerId) {
-        return asUuid(PREFIX.matcher(providerId).replaceFirst(""));
-    }
-
-    /** Only a UUID is ever sent as an ID, since the server would take a number for a row of its database. */
-    public static Optional<String> asUuid(String text) {
-        return UUID.matcher(text).matches() ? Optional.of(text.toLowerCase(Locale.ROOT)) : Optional.empty();
+        return Uuids.parse(PREFIX.matcher(providerId).replaceFirst(""));
     }
 }

@@ -13,12 +13,12 @@ import com.google.api.services.compute.model.InstanceAggregatedList;
 import com.google.api.services.compute.model.Network;
 import com.google.api.services.compute.model.NetworkList;
 import com.google.api.services.compute.model.ZoneList;
-import com.google.common.collect.Comparators;
 import io.nodeaddr.core.cloud.CloudCalls;
 import io.nodeaddr.gce.internal.settings.CredentialSource;
 import io.nodeaddr.gce.internal.settings.InstanceRef;
 import io.nodeaddr.gce.internal.settings.Json;
 import io.nodeaddr.gce.internal.settings.Names;
+import io.nodeaddr.internal.kit.OAuth;
 import io.nodeaddr.internal.kit.Pages;
 import io.nodeaddr.internal.kit.Tokens;
 import java.io.IOException;
@@ -44,11 +44,8 @@ public final class ComputeApi {
             "kind,nextPageToken,unreachables,warning/code,items/*/warning/code,items/*/instances(%s)";
     private static final JsonFactory JSON = GsonFactory.getDefaultInstance();
 
-    /** 225 s early, as in Google's libraries: the metadata server hands out its cached token until shortly before. */
-    private static final Tokens.Timings TIMINGS = new Tokens.Timings(
-            lifetime -> Comparators.max(lifetime.minusSeconds(225), Duration.ofSeconds(30)),
-            Duration.ofSeconds(5),
-            Duration.ofMinutes(2));
+    /** The margin of Google's own libraries. */
+    private static final Tokens.Timings TIMINGS = OAuth.renewedBeforeTheEnd(Duration.ofSeconds(225));
 
     private final Compute compute;
     private final Tokens<Token> tokens;

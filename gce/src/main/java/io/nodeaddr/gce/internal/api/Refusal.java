@@ -8,6 +8,7 @@ import com.google.api.client.json.gson.GsonFactory;
 import io.nodeaddr.core.cloud.CloudException;
 import io.nodeaddr.core.cloud.CloudException.Kind;
 import io.nodeaddr.gce.internal.settings.Json;
+import io.nodeaddr.internal.kit.OAuth;
 import io.nodeaddr.internal.kit.Reply;
 import java.io.IOException;
 import java.util.Optional;
@@ -53,7 +54,7 @@ final class Refusal extends RuntimeException {
     /** The code of an OAuth error, such as {@code invalid_grant}, or else the status. */
     String oauthError() {
         String code = Json.text(Json.object(reply.text()), "error");
-        return code.matches("[a-z]+_[a-z_]{1,30}") ? code : "HTTP " + status();
+        return OAuth.isErrorCode(code) ? code : "HTTP " + status();
     }
 
     /** The given kind and message are for a fault of the request. One that lies with the server is named as such. */

@@ -2,6 +2,7 @@ package io.nodeaddr.gce.internal.api;
 
 import io.nodeaddr.core.cloud.CloudException;
 import io.nodeaddr.core.cloud.CloudException.Kind;
+import io.nodeaddr.internal.kit.Request;
 import io.nodeaddr.internal.kit.Tokens;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 record Token(String value, Instant expiry) {
     /** Checks what {@code issuer} sent, which goes into a header. */
     static Token from(String issuer, String value, @Nullable Instant expiry) {
-        if (expiry == null || !value.matches("[!-~]+")) {
+        if (expiry == null || !Request.fitsHeader(value)) {
             throw new CloudException(Kind.MALFORMED, issuer + " sent something other than a token and its expiry.");
         }
         return new Token(value, expiry);

@@ -1,6 +1,7 @@
 package io.nodeaddr.gce.internal.find;
 
 import static com.google.common.base.Strings.nullToEmpty;
+import static io.nodeaddr.internal.kit.NameMatch.domainOf;
 
 import io.nodeaddr.core.cloud.Lookup;
 import io.nodeaddr.core.text.Text;
@@ -46,10 +47,6 @@ record NodeName(String whole) {
 
     private Optional<Matcher> internal() {
         return Optional.of(INTERNAL.matcher(whole)).filter(Matcher::matches);
-    }
-
-    private static String domainOf(String name) {
-        return name.substring(Text.firstLabel(name).length());
     }
 
     private static Lookup another(Listed namesake, String why) {

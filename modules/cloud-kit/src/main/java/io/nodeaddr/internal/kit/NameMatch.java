@@ -27,6 +27,11 @@ public record NameMatch<T>(List<T> instances, Match match) {
         return Text.firstLabel(name).toLowerCase(Locale.ROOT);
     }
 
+    /** What follows the first label, with its dot. */
+    public static String domainOf(String name) {
+        return name.substring(Text.firstLabel(name).length());
+    }
+
     /** Whether one instance has the very name, so that nothing else need be tried. */
     public boolean isSettled() {
         return match == Match.NAME && instances.size() == 1;

@@ -5,12 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.nodeaddr.core.conf.ConfException;
 import io.nodeaddr.core.conf.Environment;
 import io.nodeaddr.core.conf.Setting;
+import io.nodeaddr.core.internal.KeyPairs;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringReader;
-import java.security.GeneralSecurityException;
 import java.security.PrivateKey;
-import java.security.Signature;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
@@ -64,7 +63,7 @@ public record Pem(String key, Setting<String> text) {
         PrivateKey own = privateKey()
                 .orElseThrow(() -> error(
                         key + " holds no usable private key. Give an unencrypted RSA, EC or Ed25519 key as PEM."));
-        if (!fits(own, chain.get(0))) {
+        if (!KeyPairs.match(own, chain.get(0))) {
             throw error("%s is not the key of the first certificate in %s. Give a matching pair."
                     .formatted(key, certificates.key()));
         }
@@ -82,25 +81,6 @@ public record Pem(String key, Setting<String> text) {
             return Optional.empty();
         } catch (IOException | IllegalArgumentException | IllegalStateException e) {
             return Optional.empty();
-        }
-    }
-
-    private static boolean fits(PrivateKey key, Certificate certificate) {
-        try {
-            Signature signature = Signature.getInstance(
-                    switch (key.getAlgorithm()) {
-                        case "RSA" -> "SHA256withRSA";
-                        case "EC" -> "SHA256withECDSA";
-                        default -> key.getAlgorithm();
-                    });
-            signature.initSign(key);
-            signature.update((byte) 0); // the JDK verifies no Ed25519 signature of an empty message
-            byte[] signed = signature.sign();
-            signature.initVerify(certificate.getPublicKey());
-            signature.update((byte) 0);
-            return signature.verify(signed);
-        } catch (GeneralSecurityException e) {
-            return false;
         }
     }
 

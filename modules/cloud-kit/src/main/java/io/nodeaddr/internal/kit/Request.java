@@ -14,6 +14,11 @@ public record Request(String service, String method, URI url, Map<String, String
         return new Request(service, "GET", url, headers, "");
     }
 
+    /** Whether a token or key can stand in a header as it is. */
+    public static boolean fitsHeader(String word) {
+        return word.matches("[!-~]+");
+    }
+
     /** The rest may hold secrets. */
     @Override
     public String toString() {

@@ -4,19 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nodeaddr.core.UserFacingException;
 import io.nodeaddr.core.conf.TextFile;
+import io.nodeaddr.core.internal.KeyPairs;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.security.PrivateKey;
-import java.security.Signature;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -30,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 /** PEM text from a kubeconfig. As in kubectl, a block that is damaged or of another kind is passed over. */
 final class KubePem {
     private static final Pattern BLOCK = Pattern.compile("-----BEGIN ([A-Z ]++)-----[^-]*+-----END \\1-----");
-    private static final Map<String, String> SIGNATURES = Map.of("RSA", "SHA256withRSA", "EC", "SHA256withECDSA");
 
     private KubePem() {}
 
@@ -64,14 +61,8 @@ final class KubePem {
                 return Optional.empty();
             }
             PrivateKey key = new JcaPEMKeyConverter().getPrivateKey(info);
-            Signature proof = Signature.getInstance(SIGNATURES.getOrDefault(key.getAlgorithm(), key.getAlgorithm()));
-            proof.initSign(key);
-            proof.update((byte) 0); // the JDK verifies no Ed25519 signature of an empty message
-            byte[] signature = proof.sign();
-            proof.initVerify(certificate.getPublicKey());
-            proof.update((byte) 0);
-            return proof.verify(signature) ? Optional.of(key) : Optional.empty();
-        } catch (IOException | GeneralSecurityException | IllegalArgumentException | IllegalStateException e) {
+            return Optional.of(key).filter(own -> KeyPairs.match(own, certificate));
+        } catch (IOException | IllegalArgumentException | IllegalStateException e) {
             return Optional.empty();
         }
     }

@@ -1,12 +1,11 @@
 package io.nodeaddr.openstack.internal.api;
 
-import static com.google.common.base.Strings.nullToEmpty;
-
 import com.fasterxml.jackson.annotation.JsonRootName;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.nodeaddr.core.cloud.CloudCalls;
 import io.nodeaddr.core.text.Text;
 import io.nodeaddr.internal.kit.Http;
+import io.nodeaddr.internal.kit.Request;
 import io.nodeaddr.internal.kit.Tokens;
 import io.nodeaddr.openstack.internal.api.Connector.Refusal;
 import io.nodeaddr.openstack.internal.settings.Connection;
@@ -16,11 +15,14 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.openstack4j.api.OSClient.OSClientV3;
 import org.openstack4j.core.transport.Config;
+import org.openstack4j.model.identity.v3.Project;
 import org.openstack4j.model.identity.v3.Token;
+import org.openstack4j.model.identity.v3.User;
 import org.openstack4j.openstack.OSFactory;
 import org.openstack4j.openstack.common.Auth;
 import org.openstack4j.openstack.identity.v3.domain.KeystoneAuth;
@@ -91,7 +93,7 @@ public final class Keystone implements AutoCloseable {
     }
 
     private Tokens.Issued<Session> issued(Token token) {
-        if (!token.getId().matches("[!-~]+")) {
+        if (!Request.fitsHeader(token.getId())) {
             throw Operation.LOG_IN.malformed("X-Subject-Token");
         }
         // Both times are Keystone's, so a skewed clock here does no harm.
@@ -112,16 +114,15 @@ public final class Keystone implements AutoCloseable {
         /** Leaves the token's ID out, which is as good as a password. */
         @Override
         public String toString() {
+            String user =
+                    Optional.ofNullable(token.getUser()).map(User::getName).orElse("");
+            String project = Optional.ofNullable(token.getProject())
+                    .map(Project::getName)
+                    .orElse("");
             return "user %s in project %s%s"
                     .formatted(
-                            Text.quote(
-                                    token.getUser() == null
-                                            ? ""
-                                            : nullToEmpty(token.getUser().getName())),
-                            Text.quote(
-                                    token.getProject() == null
-                                            ? ""
-                                            : nullToEmpty(token.getProject().getName())),
+                            Text.quote(user),
+                            Text.quote(project),
                             catalog.region().isEmpty() ? "" : ", " + catalog.region());
         }
     }

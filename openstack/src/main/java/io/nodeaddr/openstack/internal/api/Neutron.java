@@ -11,6 +11,7 @@ import io.nodeaddr.core.cloud.Network;
 import io.nodeaddr.core.net.IpAddress;
 import io.nodeaddr.internal.kit.BatchSize;
 import io.nodeaddr.internal.kit.Pages;
+import io.nodeaddr.internal.kit.Uuids;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -111,7 +112,7 @@ public final class Neutron extends BaseOpenStackService {
         Map<String, List<String>> oneItem = Map.of("limit", List.of("1"));
         return List.of(
                 Operation.LIST_PORTS.tried(true, () -> page(Operation.LIST_PORTS, List.of(), oneItem, "")),
-                Operation.LIST_FLOATING_IPS.tried(false, () -> listFloatingIps(List.of(Operation.NO_SUCH_ID))),
+                Operation.LIST_FLOATING_IPS.tried(false, () -> listFloatingIps(List.of(Uuids.NONE))),
                 Operation.LIST_NETWORKS.tried(true, () -> page(Operation.LIST_NETWORKS, List.of(), oneItem, "")));
     }
 

@@ -8,8 +8,8 @@ import com.google.common.net.UrlEscapers;
 import io.nodeaddr.core.cloud.BatchCache;
 import io.nodeaddr.core.cloud.Cloud;
 import io.nodeaddr.internal.kit.Pages;
+import io.nodeaddr.internal.kit.Uuids;
 import io.nodeaddr.openstack.internal.api.Connector.Refusal;
-import io.nodeaddr.openstack.internal.settings.ProviderIds;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
@@ -85,7 +85,7 @@ public final class Nova extends BaseComputeServices {
         return Optional.of(page(Set.of(), Map.of("changes-since", since, "limit", MOST_CHANGES), ""))
                 .filter(page -> page.next().isEmpty())
                 .map(page -> page.items().stream()
-                        .map(listed -> Operation.LIST_SERVERS.parsed("id", listed.id(), ProviderIds::asServerId))
+                        .map(listed -> Operation.LIST_SERVERS.parsed("id", listed.id(), Uuids::parse))
                         .collect(Collectors.toSet()));
     }
 
@@ -113,9 +113,9 @@ public final class Nova extends BaseComputeServices {
                 Operation.GET_SERVER.tried(
                         true,
                         () -> server(listed.stream()
-                                .flatMap(each -> ProviderIds.asServerId(each.id()).stream())
+                                .flatMap(each -> Uuids.parse(each.id()).stream())
                                 .findFirst()
-                                .orElse(Operation.NO_SUCH_ID))));
+                                .orElse(Uuids.NONE))));
     }
 
     public void expireCaches() {

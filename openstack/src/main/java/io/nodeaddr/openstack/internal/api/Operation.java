@@ -1,12 +1,12 @@
 package io.nodeaddr.openstack.internal.api;
 
+import com.google.common.base.CaseFormat;
 import io.nodeaddr.core.cloud.Cloud;
 import io.nodeaddr.core.cloud.CloudException;
 import io.nodeaddr.core.cloud.CloudException.Kind;
 import io.nodeaddr.internal.kit.Reply;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -23,9 +23,6 @@ enum Operation {
     LIST_FLOATING_IPS(Service.NEUTRON, "get_floatingip", "/floatingips"),
     LIST_NETWORKS(Service.NEUTRON, "get_network", "/networks"),
     LIST_EXTENSIONS(Service.NEUTRON, "the list of extensions", "/extensions");
-
-    /** Names no resource, so that a trial call costs the service little. */
-    static final String NO_SUCH_ID = new UUID(0, 0).toString();
 
     private final Service service;
     private final String permission;
@@ -105,19 +102,13 @@ enum Operation {
     }
 
     enum Service {
-        KEYSTONE("Keystone"),
-        NOVA("Nova"),
-        NEUTRON("Neutron");
-
-        private final String title;
-
-        Service(String title) {
-            this.title = title;
-        }
+        KEYSTONE,
+        NOVA,
+        NEUTRON;
 
         @Override
         public String toString() {
-            return title;
+            return CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, name());
         }
     }
 }

@@ -10,7 +10,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import io.nodeaddr.core.cloud.CloudException;
 import io.nodeaddr.core.cloud.CloudException.Kind;
 import io.nodeaddr.core.net.IpAddress;
-import io.nodeaddr.openstack.internal.settings.ProviderIds;
+import io.nodeaddr.internal.kit.Uuids;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,7 +78,7 @@ public final class Server extends NovaServer {
                     Kind.MALFORMED,
                     "the server's cell is down, so Nova cannot describe it. Tell the cloud's operator if this lasts.");
         }
-        id = source.parsed("id", id, ProviderIds::asServerId);
+        id = source.parsed("id", id, Uuids::parse);
         name = nullToEmpty(name);
         source.required("addresses", inOrder);
         readAt = now;

@@ -62,18 +62,16 @@ final class PortBatch {
             subportIds.keySet().forEach(server -> resultOf(server).completeExceptionally(e));
             return;
         }
-        forEachServer(
-                server -> subportIds
-                        .get(server)
-                        .forEach(
-                                id -> ports.put(
-                                        server,
-                                        found.apply(id).stream()
-                                                .findFirst()
-                                                .orElseThrow(
-                                                        () -> new CloudException(
-                                                                Kind.NOT_FOUND,
-                                                                "a subport of the server's trunk is not among Neutron's ports. If this lasts, move the subport to the cluster's project.")))));
+        forEachServer(server -> subportIds.get(server).forEach(id -> ports.put(server, subport(found.apply(id)))));
+    }
+
+    private static Port subport(List<Port> found) {
+        if (found.isEmpty()) {
+            throw new CloudException(
+                    Kind.NOT_FOUND,
+                    "a subport of the server's trunk is not among Neutron's ports. If this lasts, move the subport to the cluster's project.");
+        }
+        return found.get(0);
     }
 
     /** A subport may have the server's {@code device_id} too, and is then listed twice. */

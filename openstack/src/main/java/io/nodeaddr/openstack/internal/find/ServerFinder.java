@@ -9,6 +9,7 @@ import io.nodeaddr.core.cloud.Search;
 import io.nodeaddr.core.text.Text;
 import io.nodeaddr.internal.kit.ListOrGet;
 import io.nodeaddr.internal.kit.NameMatch;
+import io.nodeaddr.internal.kit.Uuids;
 import io.nodeaddr.openstack.internal.api.Nova;
 import io.nodeaddr.openstack.internal.api.Server;
 import io.nodeaddr.openstack.internal.settings.ProviderIds;
@@ -39,9 +40,8 @@ public final class ServerFinder implements ListOrGet.Source {
     public void start(Set<NodeIdentity> nodes) {
         List<String> likely = new ArrayList<>();
         for (NodeIdentity node : nodes) {
-            Optional<String> id = node.hasProviderId()
-                    ? providerIds.serverId(node.providerId())
-                    : ProviderIds.asServerId(node.systemUuid());
+            Optional<String> id =
+                    node.hasProviderId() ? providerIds.serverId(node.providerId()) : Uuids.parse(node.systemUuid());
             if (node.hasProviderId() && id.isEmpty()) {
                 search.answer(node, new Lookup.Missing(providerIds.faultOf(node.providerId())));
             } else {
@@ -87,7 +87,7 @@ public final class ServerFinder implements ListOrGet.Source {
             search.answer(node, new Lookup.Missing("no server %s has the ID %s".formatted(nova.where(), id)));
             return;
         }
-        ProviderIds.asServerId(node.systemUuid())
+        Uuids.parse(node.systemUuid())
                 .filter(other -> ServerListing.mayBeReplaced(node, id, own.get().isActive()))
                 .flatMap(nova::server)
                 .ifPresentOrElse(

@@ -8,9 +8,9 @@ import io.nodeaddr.core.cloud.Lookup.Match;
 import io.nodeaddr.core.cloud.NodeIdentity;
 import io.nodeaddr.internal.kit.ListOrGet;
 import io.nodeaddr.internal.kit.NameMatch;
+import io.nodeaddr.internal.kit.Uuids;
 import io.nodeaddr.openstack.internal.api.Nova;
 import io.nodeaddr.openstack.internal.api.Server;
-import io.nodeaddr.openstack.internal.settings.ProviderIds;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -106,7 +106,7 @@ final class ServerListing {
     /** Whether the server is not running, while the Node's kubelet says that it runs on another. */
     static boolean mayBeReplaced(NodeIdentity node, String serverId, boolean isActive) {
         return !isActive
-                && ProviderIds.asServerId(node.systemUuid())
+                && Uuids.parse(node.systemUuid())
                         .filter(id -> !id.equals(serverId))
                         .isPresent();
     }

@@ -1,7 +1,6 @@
 package io.nodeaddr.openstack.internal.find;
 
 import com.google.common.base.CharMatcher;
-import io.nodeaddr.core.text.Text;
 import io.nodeaddr.internal.kit.NameMatch;
 import java.util.List;
 import java.util.Locale;
@@ -44,16 +43,12 @@ final class ServerNames {
 
     /** False if the two share only their first label, and their domains say that they stand in different sites. */
     static boolean mayBeOneHost(String nodeName, String serverName) {
-        String ofNode = domainOf(nodeName);
-        String ofServer = domainOf(serverName);
+        String ofNode = NameMatch.domainOf(nodeName).toLowerCase(Locale.ROOT);
+        String ofServer = NameMatch.domainOf(serverName).toLowerCase(Locale.ROOT);
         return hostnameOf(serverName).equals(NameMatch.labelOf(nodeName))
                 || NO_DOMAIN.contains(ofNode)
                 || NO_DOMAIN.contains(ofServer)
                 || (ofNode + ".").startsWith(ofServer + ".")
                 || (ofServer + ".").startsWith(ofNode + ".");
-    }
-
-    private static String domainOf(String name) {
-        return name.substring(Text.firstLabel(name).length()).toLowerCase(Locale.ROOT);
     }
 }

@@ -1,9 +1,9 @@
 package io.nodeaddr.openstack.internal.settings;
 
 import io.nodeaddr.core.text.Text;
+import io.nodeaddr.internal.kit.Uuids;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -14,13 +14,7 @@ import java.util.regex.Pattern;
  */
 public record ProviderIds(String region, boolean regional) {
     public static final String SCHEME = "openstack://";
-    private static final Pattern UUID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
-    private static final Pattern FORM = Pattern.compile("(?:" + SCHEME + ")?([^/]*)/(" + UUID + ")");
-
-    /** Only a UUID is ever put in a path, so that a Node cannot choose what is requested. */
-    public static Optional<String> asServerId(String text) {
-        return UUID.matcher(text).matches() ? Optional.of(text.toLowerCase(Locale.ROOT)) : Optional.empty();
-    }
+    private static final Pattern FORM = Pattern.compile("(?:" + SCHEME + ")?([^/]*)/(" + Uuids.FORM + ")");
 
     public String of(String serverId) {
         return SCHEME + (regional ? region : "") + "/" + serverId;

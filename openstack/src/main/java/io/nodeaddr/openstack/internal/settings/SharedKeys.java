@@ -4,6 +4,7 @@ import io.nodeaddr.core.conf.ConfFile;
 import io.nodeaddr.core.conf.Section;
 import io.nodeaddr.core.conf.Setting;
 import io.nodeaddr.core.policy.Networking;
+import io.nodeaddr.internal.kit.Uuids;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -39,7 +40,7 @@ public final class SharedKeys {
                             .formatted(key))
                     : Optional.empty();
         }
-        if (ProviderIds.asServerId(written).isPresent()) {
+        if (Uuids.parse(written).isPresent()) {
             return Optional.of("%s is a network's ID, and the CCM matches only names.".formatted(key));
         }
         return asRead.contains(written)

@@ -2,7 +2,9 @@ package io.nodeaddr.vsphere.internal.find;
 
 import io.nodeaddr.core.cloud.Lookup.Match;
 import io.nodeaddr.core.cloud.NodeIdentity;
+import io.nodeaddr.internal.kit.Uuids;
 import io.nodeaddr.vsphere.internal.api.Vm;
+import io.nodeaddr.vsphere.internal.settings.ProviderIds;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -16,12 +18,13 @@ record Clue(Source source, String text) {
     /** Best first. The UUID leads, since host names repeat across clusters and a providerID is for good. */
     static List<Clue> of(NodeIdentity node) {
         if (node.hasProviderId()) {
-            return Uuids.ofProviderId(node.providerId()).stream()
+            return ProviderIds.uuid(node.providerId()).stream()
                     .flatMap(uuid -> uuids(uuid, Uuids.swapped(uuid)))
                     .toList();
         }
         return Stream.concat(
-                        Uuids.parse(node.systemUuid()).stream().flatMap(uuid -> uuids(Uuids.swapped(uuid), uuid)),
+                        Uuids.parse(node.systemUuid().strip()).stream()
+                                .flatMap(uuid -> uuids(Uuids.swapped(uuid), uuid)),
                         Stream.of(new Clue(Source.HOST_NAME, node.name()), new Clue(Source.NAME, node.name())))
                 .toList();
     }

@@ -13,6 +13,7 @@ import io.nodeaddr.vsphere.internal.api.Entity;
 import io.nodeaddr.vsphere.internal.api.Hardware;
 import io.nodeaddr.vsphere.internal.api.Ref;
 import io.nodeaddr.vsphere.internal.api.Vm;
+import io.nodeaddr.vsphere.internal.settings.ProviderIds;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,7 +40,7 @@ record InstanceMapper(Vm vm, Hardware hardware, Function<Ref, List<Entity>> port
                 .collect(Collectors.toUnmodifiableSet());
         return new Instance(
                 vm.uuid(),
-                Uuids.SCHEME + vm.uuid(),
+                ProviderIds.SCHEME + vm.uuid(),
                 nics,
                 false,
                 List.of(),

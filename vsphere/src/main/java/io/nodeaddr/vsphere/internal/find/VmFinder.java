@@ -15,8 +15,10 @@ import io.nodeaddr.core.cloud.Search;
 import io.nodeaddr.core.text.Text;
 import io.nodeaddr.internal.kit.Batches;
 import io.nodeaddr.internal.kit.ListOrGet;
+import io.nodeaddr.internal.kit.Uuids;
 import io.nodeaddr.vsphere.internal.api.Ref;
 import io.nodeaddr.vsphere.internal.api.Vm;
+import io.nodeaddr.vsphere.internal.settings.ProviderIds;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -155,12 +157,12 @@ public final class VmFinder implements ListOrGet.Source {
         String none = "no VM that the user may see in "
                 + sites.stream().map(site -> site.vcenter().toString()).collect(joining(" or "));
         if (node.hasProviderId()) {
-            return Uuids.ofProviderId(node.providerId())
+            return ProviderIds.uuid(node.providerId())
                     .map(uuid -> none + " has the UUID " + uuid)
                     .orElse("the providerID " + Text.quote(node.providerId()) + " is not of the form vsphere://UUID");
         }
         return none + " has " + Text.quote(node.name()) + " as its name or host name"
-                + Uuids.parse(node.systemUuid())
+                + Uuids.parse(node.systemUuid().strip())
                         .map(uuid -> ", or has the Node's systemUUID " + uuid)
                         .orElse("");
     }
