@@ -50,9 +50,9 @@ public final class TextFile {
         }
     }
 
-    /** For a file that did not parse: the error if it is the Secret or ConfigMap that holds it, or that one's base64. */
+    /** For a file that did not parse: the error if it is still in a Secret or ConfigMap, in base64, or in Markdown. */
     public static Optional<ConfException> asManifest(String file, String text) {
-        return WrongFile.first(file, text, WrongFile.MANIFEST, WrongFile.BASE64);
+        return WrongFile.first(file, text, WrongFile.MANIFEST, WrongFile.BASE64, WrongFile.CODE_FENCE);
     }
 
     /** What is wrong with a character that only looks like plain punctuation or space. */

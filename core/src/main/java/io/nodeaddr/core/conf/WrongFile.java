@@ -13,6 +13,7 @@ enum WrongFile {
     BASE64(
             "\\A\\s*+([A-Za-z0-9+/=]{4}\\R?){3,}+\\s*+\\z",
             "the file is still base64, as in a Secret's data. Decode it (base64 -d)."),
+    CODE_FENCE("\\A\\s*+```", "the file is still in a Markdown code block. Remove the lines that start with ```."),
     CLOUDS_YAML(
             "(?m)^clouds *:|\\A\\s*+\\{\\s*+\"clouds\"",
             "this is a clouds.yaml, not a cloud.conf. Give a cloud.conf whose [Global] section has"

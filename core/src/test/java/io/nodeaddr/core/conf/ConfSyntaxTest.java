@@ -124,6 +124,7 @@ class ConfSyntaxTest {
                 arguments(bytes("export OS_AUTH_URL=x\nexport OS_PASSWORD=hunter2"), "openrc"),
                 arguments(bytes(CLEAN.replace('\n', '\r')), "CR alone"),
                 arguments(bytes("[LoadBalancerClass “a”]"), "typographic quotes"),
+                arguments(bytes("```ini\n[Global]\nregion = a\n```\n"), "Markdown code block"),
                 arguments(bytes("[Global]\npassword\u00A0= hunter2"), "no-break"),
                 arguments(bytes("password = hunter2"), "before any section"),
                 arguments(new byte[TextFile.LARGEST + 1], "larger than 1 MiB"));

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
@@ -74,7 +75,8 @@ public final class YamlMap {
             Mark mark = e instanceof ScannerException && e.getContextMark() != null
                     ? e.getContextMark()
                     : e.getProblemMark();
-            throw syntaxError(file, text, mark == null ? 0 : mark.getLine());
+            throw TextFile.asManifest(file, text)
+                    .orElseGet(() -> syntaxError(file, text, mark == null ? 0 : mark.getLine()));
         } catch (ReaderException e) {
             String before = text.substring(0, Math.max(0, text.indexOf(e.getCodePoint())));
             throw new ConfException(
@@ -105,8 +107,9 @@ public final class YamlMap {
         return new ConfException(new Origin(file, lineIndex + 1), problem);
     }
 
+    /** Or meant as JSON, under a comment. */
     private static boolean isJson(String text) {
-        return text.stripLeading().startsWith("{");
+        return Stream.of("{", "//", "/*").anyMatch(text.stripLeading()::startsWith);
     }
 
     /** A mapping's own keys beat those that {@code <<} merges in. */
