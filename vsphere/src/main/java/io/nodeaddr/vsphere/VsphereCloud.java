@@ -29,7 +29,6 @@ import java.util.function.BiConsumer;
 
 /** The configured datacenters of all vCenters. */
 final class VsphereCloud implements Cloud {
-
     private final Optional<Categories> categories;
     private final List<Vcenter> vcenters;
     private final List<Site> sites;

@@ -157,7 +157,7 @@ public final class ConfFile {
         warnings.add(new ConfWarning(origin, message));
     }
 
-    /** Adds a value from another file, such as clouds.yaml, after the checks that those of cloud.conf get. */
+    /** Adds a value from another file, after checking for typographic quotes, placeholders and invisible characters. */
     public void notePlain(String section, String key, Setting<String> value) {
         Wrapping.checkPlain(this, key, value);
         warnOfInvisible(key, value);

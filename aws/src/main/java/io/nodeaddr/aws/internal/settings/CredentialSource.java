@@ -14,7 +14,6 @@ import java.util.stream.Stream;
 
 /** Where the credentials come from. */
 public sealed interface CredentialSource {
-
     static CredentialSource read(Section global, Variables variables) {
         CredentialSource source = readVariables(variables);
         Optional<Setting<String>> role = global.string("RoleARN");

@@ -16,7 +16,6 @@ import java.util.Optional;
 
 /** Where the API is, and how to sign for it. The keys stay in their settings, which never print a value. */
 public record Connection(URI url, Setting<String> apiKey, Setting<String> secretKey, Transport transport) {
-
     private static final String CA_FIX = "If it has a private CA, name that in " + Variables.CA_FILE + ".";
     private static final String URL_FIX = "Give the API's whole URL, such as https://cloud.example.com/client/api.";
     private static final String KEY_FIX = "Copy it from the user's page in CloudStack.";
