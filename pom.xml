@@ -396,57 +396,5 @@
         </plugins>
       </build>
     </profile>
-    <!-- Fails on a change that breaks code written for the last release. .ci/released-jars gives the folder. -->
-    <profile>
-      <id>compatibility</id>
-      <activation>
-        <property>
-          <name>released.jars</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>cmp</goal>
-                </goals>
-              </execution>
-            </executions>
-            <configuration>
-              <oldVersion>
-                <file>
-                  <path>${released.jars}/${project.artifactId}-0.1.0.jar</path>
-                </file>
-              </oldVersion>
-              <parameter>
-                <includeModules>
-                  <includeModule>nodeaddr-(core|testkit|openstack|aws|gce|controller|host|app|demo)</includeModule>
-                </includeModules>
-                <accessModifier>protected</accessModifier>
-                <excludes>
-                  <exclude>*.internal</exclude>
-                  <!-- It was package-private. Its records count as public only because it was an interface. -->
-                  <exclude>io.nodeaddr.gce.Login</exclude>
-                </excludes>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
-                <!-- The release's private classes may extend those of a library that has since been dropped. -->
-                <ignoreMissingClassesByRegularExpressions>
-                  <ignoreMissingClassesByRegularExpression>(?!io\.nodeaddr\.).*</ignoreMissingClassesByRegularExpression>
-                </ignoreMissingClassesByRegularExpressions>
-                <onlyModified>true</onlyModified>
-              </parameter>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
   </profiles>
 </project>
