@@ -91,8 +91,17 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $value }} Nodes are waiting for a new InternalIP."
-          description: They wait for --moves-per-minute, or for a kubelet that does not answer on the new address. If this is not intended, restore the [Networking] settings now. `nodeaddr plan` lists the changes.
-          runbook: docs/operations.md
+          description: They wait for a drain, for another check of a move, or for --moves-per-minute. If they should stay, restore the [Networking] settings. `nodeaddr plan` lists the moves.
+          runbook: docs/moves.md
+
+      - alert: NodeaddrMoveCheckFailing
+        expr: max without (instance, pod) (nodeaddr_moves_waiting{check!="in-service"}) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} moves fail the check {{ $labels.check }}."
+          description: A drain does not let them go ahead. Each Node's MoveBlocked Event names the fix.
+          runbook: docs/moves.md
 
       - alert: NodeaddrConfigReloadFailed
         expr: nodeaddr_config_last_reload_successful == 0

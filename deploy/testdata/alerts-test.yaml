@@ -31,6 +31,8 @@ tests:
     input_series:
       - {series: 'nodeaddr_leader{instance="a"}', values: 0x40}
       - {series: 'nodeaddr_nodes{instance="a", state="move_waiting"}', values: 5x40}
+      - {series: 'nodeaddr_moves_waiting{instance="a", check="in-service"}', values: 5x40}
+      - {series: 'nodeaddr_moves_waiting{instance="a", check="routes"}', values: 1x40}
       - {series: 'nodeaddr_nodes_uninitialized{instance="a"}', values: 1x40}
       - {series: 'nodeaddr_nodes_held{instance="a", reason="NoMatchingNetwork"}', values: 1x40}
       - {series: 'nodeaddr_last_good_sweep_age_seconds{instance="a"}', values: 0+60x40}
@@ -40,4 +42,4 @@ tests:
       - {series: 'nodeaddr_config_last_reload_successful{instance="a"}', values: 0x40}
       - {series: 'nodeaddr_serving_certs_pending{instance="a"}', values: 1x40}
     promql_expr_test:
-      - {expr: 'count(ALERTS{alertstate="firing"})', eval_time: 40m, exp_samples: [{labels: "{}", value: 11}]}
+      - {expr: 'count(ALERTS{alertstate="firing"})', eval_time: 40m, exp_samples: [{labels: "{}", value: 12}]}

@@ -22,7 +22,13 @@ import java.util.List;
 import java.util.Optional;
 
 /** The keys of azure.json that bear on nodes. */
-record AzureConfig(Site site, String networkGroup, CloudChoice cloud, Credential credential, Transport transport)
+record AzureConfig(
+        Site site,
+        String networkGroup,
+        CloudChoice cloud,
+        Credential credential,
+        Transport transport,
+        AzureTraits traits)
         implements CloudConfig.WithTags {
     private static final String CA_FIX = "Name a file with its CA in " + Variables.CA_FILE + ".";
     private static final List<String> VM_TYPES = List.of("vmss", "standard", "vmssflex");
@@ -38,7 +44,8 @@ record AzureConfig(Site site, String networkGroup, CloudChoice cloud, Credential
                 json.name("vnetResourceGroup").orElse(site.group()),
                 CloudChoice.read(json, variables),
                 Credential.read(json, variables),
-                new Transport(timeout, tls, variables.httpsProxy(), CA_FIX));
+                new Transport(timeout, tls, variables.httpsProxy(), CA_FIX),
+                AzureTraits.read(json));
         json.warnOfSlips();
         return config;
     }

@@ -4,6 +4,8 @@ import io.nodeaddr.cloudstack.internal.settings.Connection;
 import io.nodeaddr.core.cloud.Cloud;
 import io.nodeaddr.core.cloud.CloudCalls;
 import io.nodeaddr.core.cloud.CloudConfig;
+import io.nodeaddr.core.cloud.CloudTraits;
+import io.nodeaddr.core.cloud.Nic;
 import io.nodeaddr.core.conf.ConfFile;
 import io.nodeaddr.core.conf.Environment;
 import io.nodeaddr.core.conf.Origin;
@@ -44,6 +46,19 @@ record CloudStackConfig(Connection connection, Optional<String> project, Optiona
     @Override
     public Optional<Setting<List<IpFamily>>> families() {
         return Optional.of(new Setting<>(List.of(IpFamily.IPV4), Origin.of("the default on CloudStack")));
+    }
+
+    /** The CCM knows only the first NIC's own IPv4 address. */
+    @Override
+    public CloudTraits traits() {
+        return new CloudTraits() {
+            @Override
+            public boolean isKnownToCcm(Nic nic, Nic.Address address) {
+                return nic.position() == 0
+                        && address.mark() == Nic.Mark.PRIMARY
+                        && address.ip().family() == IpFamily.IPV4;
+            }
+        };
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.nodeaddr.gce;
 import io.nodeaddr.core.cloud.Cloud;
 import io.nodeaddr.core.cloud.CloudCalls;
 import io.nodeaddr.core.cloud.CloudConfig;
+import io.nodeaddr.core.cloud.CloudTraits;
 import io.nodeaddr.core.conf.ConfException;
 import io.nodeaddr.core.conf.ConfFile;
 import io.nodeaddr.core.conf.Environment;
@@ -44,6 +45,17 @@ record GceConfig(
         Optional<Setting<List<IpFamily>>> families)
         implements CloudConfig.WithTags {
     static final String SECTION = "global";
+
+    /** An alias range belongs to one instance of its network. */
+    @Override
+    public CloudTraits traits() {
+        return new CloudTraits() {
+            @Override
+            public boolean sharesRoutedAddresses() {
+                return false;
+            }
+        };
+    }
 
     private static final String GOOGLE = "https://compute.googleapis.com/compute/v1/";
     private static final String CA_FIX = "Add its CA to the JVM's trust store.";

@@ -6,6 +6,7 @@ import io.nodeaddr.core.cloud.Lookup;
 import io.nodeaddr.core.cloud.Network;
 import io.nodeaddr.core.cloud.NodeIdentity;
 import io.nodeaddr.core.cloud.Search;
+import io.nodeaddr.core.conf.Setting;
 import io.nodeaddr.internal.kit.ListOrGet;
 import io.nodeaddr.internal.kit.Successors;
 import io.nodeaddr.openstack.internal.api.Keystone;
@@ -35,7 +36,8 @@ final class OpenStackCloud implements Cloud {
     OpenStackCloud(OpenStackConfig config, String nameTag, CloudCalls calls, InstantSource clock) {
         keystone = new Keystone(config.connection(), calls, clock);
         nova = new Nova(keystone);
-        neutron = new Neutron(keystone);
+        neutron = new Neutron(
+                keystone, config.traits().routerId().map(Setting::value).orElse(""));
         providerIds = config.providerIds();
         mapper = new InstanceMapper(providerIds, neutron, nameTag);
         known = new KnownServers(nova, providerIds);

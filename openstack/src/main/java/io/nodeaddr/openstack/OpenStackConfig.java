@@ -17,7 +17,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** All that is needed to reach one OpenStack project. */
-record OpenStackConfig(Connection connection, ProviderIds providerIds) implements CloudConfig.WithTags {
+record OpenStackConfig(Connection connection, ProviderIds providerIds, OpenStackTraits traits)
+        implements CloudConfig.WithTags {
     private static final String REGIONAL = "OS_CCM_REGIONAL";
 
     static OpenStackConfig read(ConfFile file, Environment environment) {
@@ -26,7 +27,9 @@ record OpenStackConfig(Connection connection, ProviderIds providerIds) implement
         Optional<String> regional = environment.variable(REGIONAL);
         regional.ifPresent(text -> file.note(new Understood("environment", REGIONAL, text, Origin.of(REGIONAL))));
         return new OpenStackConfig(
-                connection, new ProviderIds(connection.region(), regional.equals(Optional.of("true"))));
+                connection,
+                new ProviderIds(connection.region(), regional.equals(Optional.of("true"))),
+                OpenStackTraits.read(file));
     }
 
     @Override

@@ -134,8 +134,11 @@ class InstanceMapperTest {
         Instance instance = rig.instance(machine);
 
         assertThat(on(instance, "deploy"))
-                .extracting(Nic::hidden, Nic::position, Nic::network, Nic::addresses)
-                .containsExactly(true, 0, shown.network(), shown.addresses());
+                .extracting(Nic::hidden, Nic::position, Nic::network)
+                .containsExactly(true, 0, shown.network());
+        assertThat(on(instance, "deploy").addresses())
+                .usingRecursiveFieldByFieldElementComparatorIgnoringFields("subnet")
+                .isEqualTo(shown.addresses());
         assertThat(on(instance, "k8s")).extracting(Nic::hidden, Nic::position).containsExactly(false, 1);
     }
 

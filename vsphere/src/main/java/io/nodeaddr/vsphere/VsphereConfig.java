@@ -3,6 +3,7 @@ package io.nodeaddr.vsphere;
 import io.nodeaddr.core.cloud.Cloud;
 import io.nodeaddr.core.cloud.CloudCalls;
 import io.nodeaddr.core.cloud.CloudConfig;
+import io.nodeaddr.core.cloud.CloudTraits;
 import io.nodeaddr.core.cloud.Steps;
 import io.nodeaddr.core.conf.Setting;
 import io.nodeaddr.core.net.IpFamily;
@@ -24,6 +25,11 @@ record VsphereConfig(Settings settings) implements CloudConfig {
     @Override
     public Steps steps() {
         return settings.steps();
+    }
+
+    @Override
+    public CloudTraits traits() {
+        return new VsphereTraits(settings.nsxtLoadBalancer());
     }
 
     @Override

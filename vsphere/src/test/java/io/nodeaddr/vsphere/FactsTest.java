@@ -70,8 +70,15 @@ class FactsTest extends AgainstFakeVsphere {
                 "network.encoding: b64\nnetwork: " + base64(ETHERNETS.getBytes(UTF_8)),
                 "network.encoding: gzip+base64\nnetwork: " + base64(zipped.toByteArray()))) {
             setMetadata(metadata);
-            assertThat(marked(Nic.Mark.PRIMARY)).as(metadata).containsExactly("2001:db8::5");
+            assertThat(staticAddresses()).as(metadata).containsExactly("2001:db8::5");
         }
+    }
+
+    @Test
+    void staticAddressesKeepTheirOrder() {
+        setMetadata("network:\n  ethernets:\n    eth0:\n      addresses: [10.0.0.20/24, 10.0.0.10/24, 10.0.0.15/24]\n");
+
+        assertThat(staticAddresses()).containsExactly("10.0.0.20", "10.0.0.10", "10.0.0.15");
     }
 
     @ParameterizedTest
@@ -86,7 +93,7 @@ class FactsTest extends AgainstFakeVsphere {
     void unreadableMetadataHoldsNoNode(String metadata) {
         setMetadata(metadata);
 
-        assertThat(marked(Nic.Mark.PRIMARY)).isEmpty();
+        assertThat(staticAddresses()).isEmpty();
     }
 
     @ParameterizedTest
@@ -174,6 +181,12 @@ class FactsTest extends AgainstFakeVsphere {
                 .flatMap(nic -> nic.addresses().stream())
                 .filter(address -> address.mark() == mark)
                 .map(address -> address.ip().toString())
+                .toList();
+    }
+
+    private List<String> staticAddresses() {
+        return instance().guestReport().orElseThrow().staticAddresses().stream()
+                .map(String::valueOf)
                 .toList();
     }
 

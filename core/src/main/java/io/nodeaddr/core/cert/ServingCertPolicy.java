@@ -86,15 +86,15 @@ public record ServingCertPolicy(List<String> dnsSuffixes, List<Cidr> cidrs) {
     /**
      * Judges a request against its Node's Decision, which must rest on facts fetched after the request was made.
      *
+     * @param kept the addresses that the Node has while its move waits. The kubelet has to renew its certificate for them
      * @param claims whether there is a Node of this name that claims the instance, or may
      */
-    public List<String> objections(ServingRequest request, Decision decision, BiPredicate<String, Instance> claims) {
-        return objections(request, decision, claims, (address, except) -> new Neighbours.Holders(List.of(), false));
-    }
-
-    /** The same, knowing the other Nodes. Without them, no address that a guest reports is approved. */
     public List<String> objections(
-            ServingRequest request, Decision decision, BiPredicate<String, Instance> claims, Neighbours neighbours) {
+            ServingRequest request,
+            Decision decision,
+            List<IpAddress> kept,
+            BiPredicate<String, Instance> claims,
+            Neighbours neighbours) {
         List<String> flaws = flaws(request);
         if (!flaws.isEmpty()) {
             return flaws;
@@ -125,14 +125,16 @@ public record ServingCertPolicy(List<String> dnsSuffixes, List<Cidr> cidrs) {
                 .forEach(name -> objections.add(
                         "DNS SAN %s is not %s. Add its domain with --serving-cert-dns-suffix, name a tag that holds it with --serving-cert-name-tag, or keep it off the Node with address-types."
                                 .formatted(Text.quote(name), known)));
-        request.ips().forEach(ip -> objection(ip, publish, neighbours).ifPresent(objections::add));
+        request.ips()
+                .forEach(ip ->
+                        objection(ip, kept.contains(ip), publish, neighbours).ifPresent(objections::add));
         return objections;
     }
 
-    private Optional<String> objection(IpAddress ip, Decision.Publish publish, Neighbours neighbours) {
+    private Optional<String> objection(IpAddress ip, boolean isKept, Decision.Publish publish, Neighbours neighbours) {
         List<Verdict> verdicts =
                 publish.verdicts().stream().filter(each -> each.isAbout(ip)).toList();
-        if (verdicts.stream().noneMatch(each -> each.publishedAs().isPresent())) {
+        if (verdicts.stream().noneMatch(each -> each.publishedAs().isPresent() || (isKept && mayBeKept(each)))) {
             String why = verdicts.isEmpty()
                     ? "the cloud does not give it to the instance"
                     : verdicts.get(0).reason().toString();
@@ -162,7 +164,7 @@ public record ServingCertPolicy(List<String> dnsSuffixes, List<Cidr> cidrs) {
         if (cidrs.stream().noneMatch(cidr -> cidr.contains(ip))) {
             return Optional.of(claim + ". List the ranges that hold nodes alone with --serving-cert-cidr.");
         }
-        Neighbours.Holders holders = neighbours.holdersOf(ip, instance);
+        Neighbours.Holders holders = neighbours.holdersOf(ip, instance.id());
         if (!holders.nodes().isEmpty()) {
             return Optional.of(
                     "%s, and the guest of Node %s reports it too. Remove it from one of them, or add it to exclude-cidr."
@@ -173,8 +175,16 @@ public record ServingCertPolicy(List<String> dnsSuffixes, List<Cidr> cidrs) {
                 : Optional.of(claim + ". It is looked at again when the cloud has answered for every other Node.");
     }
 
+    /** A node writes its own list, so it keeps only what is its instance's alone, and what rule 1 does not bar. */
+    private static boolean mayBeKept(Verdict verdict) {
+        return isAssigned(verdict) && !verdict.reason().rule().barsForGood();
+    }
+
     private static boolean isProof(Verdict verdict) {
-        return (verdict.source() == Verdict.Source.NIC || verdict.source() == Verdict.Source.NAT)
-                && !verdict.markedSecondary();
+        return isAssigned(verdict) && !verdict.markedSecondary();
+    }
+
+    private static boolean isAssigned(Verdict verdict) {
+        return verdict.source() == Verdict.Source.NIC || verdict.source() == Verdict.Source.NAT;
     }
 }

@@ -15,6 +15,10 @@ public interface CloudConfig {
         return Steps.NONE;
     }
 
+    default CloudTraits traits() {
+        return CloudTraits.DEFAULT;
+    }
+
     /** False if every instance is a {@link GuestReport}. */
     default boolean provesAddresses() {
         return true;

@@ -1,6 +1,7 @@
 package io.nodeaddr.core.cloud;
 
 import io.nodeaddr.core.conf.Setting;
+import io.nodeaddr.core.net.IpAddress;
 import io.nodeaddr.core.net.IpFamily;
 import java.util.List;
 import java.util.Optional;
@@ -8,14 +9,20 @@ import java.util.Set;
 
 /**
  * Says that an instance's addresses are the guest's own word, which the cloud only repeats. They prove nothing, and
- * their order on each NIC breaks ties. {@link Nic.Mark#PRIMARY} marks those that are configured as static.
+ * their order on each NIC breaks ties.
  *
  * @param silence why the guest reports no address, as a clause, and the fix
  * @param unnamedNics the IDs of the NICs for which the report names no network, so that the CCM knows of none
+ * @param staticAddresses those that the instance's metadata configures, in its order
  * @param families those that the settings of the instance's site ask for, where sites differ
  */
-public record GuestReport(Optional<String> silence, Set<String> unnamedNics, Setting<List<IpFamily>> families) {
+public record GuestReport(
+        Optional<String> silence,
+        Set<String> unnamedNics,
+        List<IpAddress> staticAddresses,
+        Setting<List<IpFamily>> families) {
     public GuestReport {
         unnamedNics = Set.copyOf(unnamedNics);
+        staticAddresses = List.copyOf(staticAddresses);
     }
 }

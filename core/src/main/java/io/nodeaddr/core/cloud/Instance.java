@@ -44,6 +44,11 @@ public record Instance(
         this(id, providerId, nics, nicsAreIndexed, accessAddresses, names, placement, membership, Optional.empty());
     }
 
+    /** The NIC to which the cloud assigns this address. */
+    public Optional<Nic> nicWith(IpAddress ip) {
+        return nics.stream().filter(nic -> nic.address(ip).isPresent()).findFirst();
+    }
+
     /** With more labels for a new Node. The cloud's own win. */
     public Instance withLabels(Map<String, String> labels) {
         if (labels.isEmpty()) {

@@ -3,6 +3,7 @@ package io.nodeaddr.core.cloud;
 import io.nodeaddr.core.net.Cidr;
 import io.nodeaddr.core.net.IpAddress;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One network interface of an instance.
@@ -37,6 +38,10 @@ public record Nic(
         this(id, position, network, kind, up, addresses, routed, false);
     }
 
+    public Optional<Address> address(IpAddress ip) {
+        return addresses.stream().filter(each -> each.ip().equals(ip)).findFirst();
+    }
+
     public enum Kind {
         PLAIN,
         /** A trunk subport, or another VLAN interface on a parent NIC. */
@@ -47,9 +52,18 @@ public record Nic(
     }
 
     /** An address that the cloud assigned to the NIC, and the public ones that it translates to it. */
-    public record Address(IpAddress ip, Mark mark, List<PublicAddress> publicAddresses) {
+    public record Address(IpAddress ip, Mark mark, List<PublicAddress> publicAddresses, Subnet subnet) {
         public Address {
             publicAddresses = List.copyOf(publicAddresses);
+        }
+
+        public Address(IpAddress ip, Mark mark, List<PublicAddress> publicAddresses) {
+            this(ip, mark, publicAddresses, Subnet.UNKNOWN);
+        }
+
+        public boolean isReachedAt(IpAddress other) {
+            return ip.equals(other)
+                    || publicAddresses.stream().anyMatch(each -> each.ip().equals(other));
         }
     }
 

@@ -5,7 +5,10 @@ import com.google.common.net.InetAddresses;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -73,6 +76,12 @@ public record IpAddress(IpFamily family, long high, long low) implements Compara
     }
 
     /** IPv4 before IPv6, then numerically. */
+    /** Keeps their order. */
+    public static List<IpAddress> firstOfEachFamily(List<IpAddress> addresses) {
+        Set<IpFamily> seen = EnumSet.noneOf(IpFamily.class);
+        return addresses.stream().filter(address -> seen.add(address.family())).toList();
+    }
+
     @Override
     public int compareTo(IpAddress other) {
         if (family != other.family) {

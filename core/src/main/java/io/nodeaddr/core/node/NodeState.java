@@ -3,6 +3,7 @@ package io.nodeaddr.core.node;
 import io.nodeaddr.core.cloud.NodeIdentity;
 import io.nodeaddr.core.net.IpAddress;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,7 +38,17 @@ public record NodeState(
     public static final String INTERNAL_IP = "nodeaddr.io/internal-ip";
     public static final String EXTERNAL_IP = "nodeaddr.io/external-ip";
     public static final String PROVIDED_NODE_IP = "alpha.kubernetes.io/provided-node-ip";
+
+    /** nodeaddr's own record on a Node, which lets the pacing of moves outlive a restart. */
+    public static final String LAST_MOVE = "nodeaddr.io/last-move";
+
     static final String PREFIX = "nodeaddr.io/";
+
+    /** The labels that leave a Node alone on every cloud: nodeaddr's own, and those of Nodes that are no VMs. */
+    private static final List<Map.Entry<String, String>> IGNORE_LABELS = List.of(
+            Map.entry(IGNORE_LABEL, "true"),
+            Map.entry("eks.amazonaws.com/compute-type", "fargate"),
+            Map.entry("type", "virtual-kubelet"));
 
     public NodeState {
         addresses = List.copyOf(addresses);
@@ -68,14 +79,12 @@ public record NodeState(
         return "true".equalsIgnoreCase(labels.get(IGNORE_LABEL));
     }
 
-    /** As {@code key=value}: nodeaddr's label that leaves the Node alone, or else one of its cloud's. */
+    /** As {@code key=value}: the label that leaves the Node alone, on every cloud or on its own. */
     public Optional<String> ignoredBy(Map<String, String> cloudsLabels) {
-        return isIgnored()
-                ? Optional.of(IGNORE_LABEL + "=true")
-                : cloudsLabels.entrySet().stream()
-                        .filter(label -> label.getValue().equalsIgnoreCase(labels.get(label.getKey())))
-                        .map(label -> label.getKey() + "=" + label.getValue())
-                        .findFirst();
+        return Stream.concat(IGNORE_LABELS.stream(), cloudsLabels.entrySet().stream())
+                .filter(label -> label.getValue().equalsIgnoreCase(labels.get(label.getKey())))
+                .map(label -> label.getKey() + "=" + label.getValue())
+                .findFirst();
     }
 
     /** By kubeadm's label, or by the older one that some installers still set. */
@@ -117,6 +126,30 @@ public record NodeState(
             }
         }
         return ips;
+    }
+
+    /** The first InternalIP of each family, in the Node's order. Kubernetes reads no others. */
+    public List<IpAddress> firstInternalIps() {
+        return IpAddress.firstOfEachFamily(ips(AddressType.INTERNAL_IP));
+    }
+
+    /** Its InternalIPs, and then its ExternalIPs. */
+    public List<IpAddress> ips() {
+        return Stream.concat(ips(AddressType.INTERNAL_IP).stream(), ips(AddressType.EXTERNAL_IP).stream())
+                .toList();
+    }
+
+    /** An empty value removes the label. */
+    public NodeState withLabel(String key, Optional<String> value) {
+        Map<String, String> changed = new HashMap<>(labels);
+        changed.compute(key, (unused, old) -> value.orElse(null));
+        return new NodeState(identity, addresses, changed, annotations, uninitialized, hasStartupTaint);
+    }
+
+    public NodeState withAnnotation(String key, String value) {
+        Map<String, String> changed = new HashMap<>(annotations);
+        changed.put(key, value);
+        return new NodeState(identity, addresses, labels, changed, uninitialized, hasStartupTaint);
     }
 
     public NodeState withAddresses(List<NodeAddress> others) {

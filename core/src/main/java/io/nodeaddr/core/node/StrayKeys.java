@@ -8,7 +8,7 @@ import java.util.Set;
 /** Finds the labels and annotations under {@code nodeaddr.io/} that have no effect, which are always slips. */
 public final class StrayKeys {
     private static final Set<String> ANNOTATIONS =
-            Set.of(NodeState.INTERNAL_NETWORK, NodeState.INTERNAL_IP, NodeState.EXTERNAL_IP);
+            Set.of(NodeState.INTERNAL_NETWORK, NodeState.INTERNAL_IP, NodeState.EXTERNAL_IP, NodeState.LAST_MOVE);
     private static final Set<String> LABELS = Set.of(NodeState.IGNORE_LABEL, NodeState.MANAGED_LABEL);
     private static final String KNOWN = "nodeaddr reads the label %s=true, and the annotations %s, %s and %s."
             .formatted(

@@ -3,10 +3,15 @@ package io.nodeaddr.core.policy;
 import static io.nodeaddr.core.node.AddressType.HOSTNAME;
 import static io.nodeaddr.core.node.AddressType.INTERNAL_IP;
 
+import io.nodeaddr.core.cloud.CloudConfig;
+import io.nodeaddr.core.cloud.CloudTraits;
 import io.nodeaddr.core.cloud.GuestReport;
 import io.nodeaddr.core.cloud.Instance;
 import io.nodeaddr.core.cloud.Lookup;
+import io.nodeaddr.core.conf.ConfFile;
+import io.nodeaddr.core.move.Move;
 import io.nodeaddr.core.net.Cidr;
+import io.nodeaddr.core.net.IpAddress;
 import io.nodeaddr.core.node.AddressType;
 import io.nodeaddr.core.node.NodeAddress;
 import io.nodeaddr.core.node.NodeState;
@@ -26,12 +31,18 @@ import java.util.regex.Pattern;
  *
  * @param nodeLabels for each new Node, beside the cloud's
  */
-public record AddressPolicy(Networking settings, Map<String, String> nodeLabels) {
+public record AddressPolicy(Networking settings, CloudTraits traits, Map<String, String> nodeLabels) {
     /** Loose on purpose: it only keeps free text that is plainly no name out of the Node. */
     private static final Pattern HOST_NAME = Pattern.compile("[A-Za-z0-9._:-]{1,253}");
 
     public AddressPolicy(Networking settings) {
-        this(settings, Map.of());
+        this(settings, CloudTraits.DEFAULT, Map.of());
+    }
+
+    /** For one cloud, with the {@code [Networking]} of this file. */
+    public static AddressPolicy of(ConfFile file, CloudConfig cloud) {
+        return new AddressPolicy(
+                Networking.read(file, cloud.families()).withSteps(cloud.steps()), cloud.traits(), Map.of());
     }
 
     public Decision decide(NodeState node, Lookup lookup, Neighbours neighbours) {
@@ -41,9 +52,10 @@ public record AddressPolicy(Networking settings, Map<String, String> nodeLabels)
         }
         if (lookup instanceof Lookup.Missing missing) {
             return Hold.because(
-                    HoldReason.INSTANCE_NOT_FOUND,
-                    "No instance was found for Node %s: %s %s"
-                            .formatted(node.name(), sentence(missing.detail()), adviceOn(missing, node)));
+                            HoldReason.INSTANCE_NOT_FOUND,
+                            "No instance was found for Node %s: %s %s"
+                                    .formatted(node.name(), sentence(missing.detail()), adviceOn(missing, node)))
+                    .losing(LostAddresses.withoutInstance(node, neighbours));
         }
         if (lookup instanceof Lookup.Ambiguous ambiguous) {
             return Hold.because(
@@ -63,9 +75,9 @@ public record AddressPolicy(Networking settings, Map<String, String> nodeLabels)
                     .formatted(Text.printable(missing.successor().get()), delete);
         }
         return node.identity().namesInstance()
-                ? "Check the project and region in cloud.conf. If the instance is gone or the providerID is wrong, run %s. If it is in another region, project or account, give each of those a nodeaddr of its own with --node-selector and --lease-name."
+                ? "Check that cloud.conf points to where the instance runs. If the instance is gone or the providerID is wrong, run %s. If it is in another region, project or account, give each of those a nodeaddr of its own with --node-selector and --lease-name."
                         .formatted(delete)
-                : "Check the Node's name, and the project and region in cloud.conf.";
+                : "Check the Node's name, and that cloud.conf points to where its instance runs.";
     }
 
     /** A providerID is for good, so the hold names no instance: the Node gets neither providerID nor labels from it. */
@@ -101,13 +113,15 @@ public record AddressPolicy(Networking settings, Map<String, String> nodeLabels)
         if (silence.isPresent()) {
             String message =
                     "Instance %s reports no address: %s".formatted(Text.printable(instance.id()), silence.get());
-            return new Hold(HoldReason.NO_USABLE_ADDRESS, message, Optional.of(instance), List.of());
+            return Hold.because(HoldReason.NO_USABLE_ADDRESS, message).on(instance, List.of());
         }
         List<Candidate> candidates = Candidate.allOf(instance);
         Filters filters = Filters.of(settings.forInstance(instance), node, instance);
-        Ranking ranking = new Ranking(filters, node, instance);
+        Ranking ranking = new Ranking(filters, node, instance, candidates);
         StepChoice steps = new StepChoice(node, instance, candidates, filters, ranking);
-        Declaration declaration = new Declaration(node, instance, candidates, filters, ranking, steps, neighbours);
+        Confirmation confirmation =
+                new Confirmation(node, instance, candidates, filters.settings(), traits, neighbours);
+        Declaration declaration = new Declaration(node, instance, candidates, filters, ranking, steps, confirmation);
         InternalChoice internal = new InternalChoice(node, candidates, filters, ranking, declaration, steps);
 
         List<Verdict> verdicts = new ArrayList<>();
@@ -126,21 +140,45 @@ public record AddressPolicy(Networking settings, Map<String, String> nodeLabels)
             hold = withoutInternalIp(node, instance, candidates, filters, internal, verdicts);
         }
         hold = hold.or(() -> withoutZone(node, instance));
-        if (hold.isPresent()) {
-            Reason held = Reason.of(Rule.HELD, "eligible, but the Node is held");
-            verdicts.replaceAll(verdict -> verdict.publishedAs().isPresent() ? verdict.dropped(held) : verdict);
-            return new Hold(hold.get().reason(), hold.get().message(), Optional.of(instance), List.copyOf(verdicts));
+        Moves moves = new Moves(node, instance, verdicts, filters, traits);
+        Optional<Hold> gap = AddressGap.in(instance, node, verdicts);
+        if (gap.isPresent() && (hold.isPresent() || !moves.isChosenByAnnotation())) {
+            return gap.get().on(instance, withheld(verdicts));
         }
-        boolean requested = declaration.families().isEmpty()
-                ? node.annotation(NodeState.INTERNAL_NETWORK).isPresent()
-                : declaration.isOurAnnotation();
+        if (hold.isPresent()) {
+            return hold.get()
+                    .on(instance, withheld(verdicts))
+                    .losing(LostAddresses.of(node, instance, verdicts, neighbours));
+        }
+        List<Move> all = moves.all();
+        boolean paced = moves.arePaced(all);
         return new Publish(
                 instance,
                 addresses(node, instance, verdicts),
                 List.copyOf(verdicts),
-                requested,
+                all,
+                paced,
+                all.isEmpty() && !paced ? LostAddresses.NONE : LostAddresses.of(node, instance, verdicts, neighbours),
                 declaration.conflict(),
-                steps.fallback(internal).filter(unused -> declaration.internal().isEmpty()));
+                steps.fallback(internal).filter(unused -> declaration.internal().isEmpty()),
+                nodeIpsUnknownToCcm(node, instance));
+    }
+
+    private static List<Verdict> withheld(List<Verdict> verdicts) {
+        Reason held = Reason.of(Rule.HELD, "eligible, but the Node is held");
+        return verdicts.stream()
+                .map(verdict -> verdict.publishedAs().isPresent() ? verdict.dropped(held) : verdict)
+                .toList();
+    }
+
+    private List<IpAddress> nodeIpsUnknownToCcm(NodeState node, Instance instance) {
+        return Declaration.addressesIn(node, NodeState.PROVIDED_NODE_IP).stream()
+                .filter(ip -> ip.scope() == IpAddress.Scope.GLOBAL
+                        && !instance.accessAddresses().contains(ip))
+                .filter(ip -> instance.nics().stream()
+                        .noneMatch(nic -> nic.addresses().stream()
+                                .anyMatch(address -> traits.isKnownToCcm(nic, address) && address.isReachedAt(ip))))
+                .toList();
     }
 
     /** Labels are set once, so a Node that went without its zone now would never get it. */

@@ -3,6 +3,7 @@ package io.nodeaddr.core.policy;
 import io.nodeaddr.core.cloud.Instance;
 import io.nodeaddr.core.cloud.Network;
 import io.nodeaddr.core.cloud.Nic;
+import io.nodeaddr.core.cloud.Subnet;
 import io.nodeaddr.core.net.Cidr;
 import io.nodeaddr.core.net.IpAddress;
 import io.nodeaddr.core.net.IpFamily;
@@ -118,8 +119,14 @@ final class Candidate {
         return mark == Nic.Mark.SECONDARY;
     }
 
-    boolean isMarkedPrimary() {
-        return mark == Nic.Mark.PRIMARY;
+    /** Whether it is a single-host address beside a wider one of its subnet on one NIC. */
+    boolean isVirtual() {
+        return subnet().isSingleHost()
+                && nic.addresses().stream().anyMatch(other -> other.subnet().contains(ip()));
+    }
+
+    Subnet subnet() {
+        return nic.address(ip()).map(Nic.Address::subnet).orElse(Subnet.UNKNOWN);
     }
 
     /** The same for all, unless the instance is a guest's report. */

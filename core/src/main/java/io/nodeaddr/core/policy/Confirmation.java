@@ -1,19 +1,23 @@
 package io.nodeaddr.core.policy;
 
+import io.nodeaddr.core.cloud.CloudTraits;
 import io.nodeaddr.core.cloud.Instance;
 import io.nodeaddr.core.conf.Setting;
 import io.nodeaddr.core.net.Cidr;
 import io.nodeaddr.core.net.IpAddress;
-import io.nodeaddr.core.node.AddressType;
 import io.nodeaddr.core.node.NodeState;
 import io.nodeaddr.core.text.Text;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Whether a declared address is this Node's alone. One on a NIC is. Any other needs a look at the other Nodes. */
 record Confirmation(
-        NodeState node, Instance instance, List<Candidate> candidates, Networking settings, Neighbours neighbours) {
+        NodeState node,
+        Instance instance,
+        List<Candidate> candidates,
+        Networking settings,
+        CloudTraits traits,
+        Neighbours neighbours) {
     Optional<Doubt> doubt(Candidate declared) {
         if (!declared.isKnownToTheCloud()) {
             return doubtOfUnknown(declared.ip());
@@ -26,11 +30,11 @@ record Confirmation(
     }
 
     private Optional<Doubt> doubtOfRouted(IpAddress ip) {
-        Neighbours.Holders holders = neighbours.holdersOf(ip, instance);
+        Neighbours.Holders holders = neighbours.holdersOf(ip, instance.id());
         if (!holders.nodes().isEmpty()) {
             return refuted(", which the cloud also gives to Node " + Text.list(holders.nodes()));
         }
-        return holders.complete() ? Optional.empty() : notYet();
+        return traits.sharesRoutedAddresses() ? untilAllAreKnown(ip, holders) : Optional.empty();
     }
 
     private Optional<Doubt> doubtOfUnknown(IpAddress ip) {
@@ -38,7 +42,7 @@ record Confirmation(
             return refuted(whyAbsent(ip)
                     + ". If the address is a VPN's or is routed from outside, add its range to declared-cidr");
         }
-        Neighbours.Holders holders = neighbours.holdersOf(ip, instance);
+        Neighbours.Holders holders = neighbours.holdersOf(ip, instance.id());
         if (!holders.nodes().isEmpty()) {
             return refuted(", which the cloud gives to Node " + Text.list(holders.nodes()));
         }
@@ -46,11 +50,18 @@ record Confirmation(
         if (!contenders.isEmpty()) {
             return refuted(", which Node %s has or declares too".formatted(Text.list(contenders)));
         }
-        // Keeping an address harms nobody, so one failing instance does not hold a whole mesh.
-        boolean hasIt = !node.isTainted()
-                && Stream.of(AddressType.INTERNAL_IP, AddressType.EXTERNAL_IP)
-                        .anyMatch(type -> node.ips(type).contains(ip));
-        return holders.complete() || hasIt ? Optional.empty() : notYet();
+        return untilAllAreKnown(ip, holders);
+    }
+
+    /** Keeping an address harms nobody, so only a Node that would gain one waits for the others' answers. */
+    private Optional<Doubt> untilAllAreKnown(IpAddress ip, Neighbours.Holders holders) {
+        if (holders.complete() || (!node.isTainted() && node.ips().contains(ip))) {
+            return Optional.empty();
+        }
+        return Optional.of(new Doubt(
+                HoldReason.CLOUD_UNAVAILABLE,
+                ", which is on none of its NICs. It cannot be confirmed until the cloud has answered for Node %s, which may have it too. If that Node is not in this cloud, label it %s=true"
+                        .formatted(Text.list(holders.unknown()), NodeState.IGNORE_LABEL)));
     }
 
     private String whyAbsent(IpAddress ip) {
@@ -64,13 +75,6 @@ record Confirmation(
 
     private static Optional<Doubt> refuted(String clause) {
         return Optional.of(new Doubt(HoldReason.DECLARATION_NOT_CONFIRMED, clause));
-    }
-
-    private static Optional<Doubt> notYet() {
-        return Optional.of(
-                new Doubt(
-                        HoldReason.CLOUD_UNAVAILABLE,
-                        ", which is on none of its NICs. It cannot be confirmed until the cloud has answered for every other Node"));
     }
 
     /** The clause follows the address in a sentence. */

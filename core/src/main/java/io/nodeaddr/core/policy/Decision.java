@@ -1,6 +1,8 @@
 package io.nodeaddr.core.policy;
 
 import io.nodeaddr.core.cloud.Instance;
+import io.nodeaddr.core.move.Move;
+import io.nodeaddr.core.net.IpAddress;
 import io.nodeaddr.core.node.NodeAddress;
 import java.util.List;
 import java.util.Optional;
@@ -13,30 +15,29 @@ public sealed interface Decision {
     /** The Node's instance, if exactly one was found. */
     Optional<Instance> identified();
 
+    /** What a running Node must not keep while it is held, or while its move waits. */
+    LostAddresses lost();
+
     /**
      * The Node should have exactly these addresses.
      *
-     * @param requested whether a {@code nodeaddr.io/} annotation is behind the first InternalIP
+     * @param moves the one of its first InternalIP comes first, if that moves
+     * @param paced whether a running Node moves or gains a family, and no annotation asks for that
      * @param conflict says so if a declared address goes against a selector
      * @param fallback says so if an InternalIP was chosen because none of the cloud's own steps matched
+     * @param nodeIpsUnknownToCcm the addresses of the kubelet's --node-ip for which a CCM would refuse the Node
      */
     record Publish(
             Instance instance,
             List<NodeAddress> addresses,
             List<Verdict> verdicts,
-            boolean requested,
+            List<Move> moves,
+            boolean paced,
+            LostAddresses lost,
             Optional<String> conflict,
-            Optional<String> fallback)
+            Optional<String> fallback,
+            List<IpAddress> nodeIpsUnknownToCcm)
             implements Decision {
-        public Publish(
-                Instance instance,
-                List<NodeAddress> addresses,
-                List<Verdict> verdicts,
-                boolean requested,
-                Optional<String> conflict) {
-            this(instance, addresses, verdicts, requested, conflict, Optional.empty());
-        }
-
         @Override
         public Optional<Instance> identified() {
             return Optional.of(instance);
@@ -48,10 +49,23 @@ public sealed interface Decision {
      *
      * @param message the cause, the candidates and the fix, in whole sentences
      */
-    record Hold(HoldReason reason, String message, Optional<Instance> identified, List<Verdict> verdicts)
+    record Hold(
+            HoldReason reason,
+            String message,
+            Optional<Instance> identified,
+            List<Verdict> verdicts,
+            LostAddresses lost)
             implements Decision {
-        static Hold because(HoldReason reason, String message) {
-            return new Hold(reason, message, Optional.empty(), List.of());
+        public static Hold because(HoldReason reason, String message) {
+            return new Hold(reason, message, Optional.empty(), List.of(), LostAddresses.NONE);
+        }
+
+        Hold on(Instance instance, List<Verdict> its) {
+            return new Hold(reason, message, Optional.of(instance), List.copyOf(its), lost);
+        }
+
+        Hold losing(LostAddresses addresses) {
+            return new Hold(reason, message, identified, verdicts, addresses);
         }
     }
 }

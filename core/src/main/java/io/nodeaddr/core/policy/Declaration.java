@@ -49,14 +49,14 @@ final class Declaration {
             Filters filters,
             Ranking ranking,
             StepChoice steps,
-            Neighbours neighbours) {
+            Confirmation confirmation) {
         this.node = node;
         this.instance = instance;
         this.candidates = candidates;
         this.filters = filters;
         this.ranking = ranking;
         this.steps = steps;
-        this.confirmation = new Confirmation(node, instance, candidates, filters.settings(), neighbours);
+        this.confirmation = confirmation;
         this.internalKey = internalKeyOf(node);
         this.problem = node.annotation(internalKey)
                 .flatMap(this::readInternal)
@@ -105,7 +105,7 @@ final class Declaration {
         return families;
     }
 
-    boolean isOurAnnotation() {
+    private boolean isOurAnnotation() {
         return internalKey.equals(NodeState.INTERNAL_IP);
     }
 
@@ -258,7 +258,7 @@ final class Declaration {
 
     private static String fix(String key) {
         return key.equals(NodeState.PROVIDED_NODE_IP)
-                ? "change the kubelet's --node-ip."
+                ? "change the kubelet's --node-ip, which Kubespray takes from ip in its inventory, and k3s and RKE2 from node-ip."
                 : "change or remove the annotation.";
     }
 }

@@ -11,8 +11,8 @@ import io.nodeaddr.core.net.Cidr;
 import io.nodeaddr.core.net.IpAddress;
 import io.nodeaddr.core.node.NodeState;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Fleet implements Neighbours {
     private final Map<String, NodeIdentity> identities = new HashMap<>();
     private final Map<String, Instance> instances = new HashMap<>();
-    private final Set<String> unknown = new HashSet<>();
+    private final Set<String> unknown = new TreeSet<>();
     private final AddressClaims claims = new AddressClaims();
 
     /** Built on first use: few clusters declare routed addresses, and some have fifty addresses a node. */
@@ -93,20 +93,20 @@ public final class Fleet implements Neighbours {
     /** Whether the Node is on the instance, or may be for all that is known. */
     public boolean mayClaim(NodeIdentity node, Instance instance) {
         return unknown.contains(node.name())
-                || isOn(node.name(), instance)
+                || isOn(node.name(), instance.id())
                 || node.providerId().equals(instance.providerId());
     }
 
     @Override
-    public Holders holdersOf(IpAddress address, Instance except) {
+    public Holders holdersOf(IpAddress address, String exceptInstanceId) {
         if (holders == null) {
             holders = MultimapBuilder.hashKeys().treeSetValues().build();
             instances.keySet().forEach(this::index);
         }
         List<String> others = holders.get(address).stream()
-                .filter(node -> !isOn(node, except))
+                .filter(node -> !isOn(node, exceptInstanceId))
                 .toList();
-        return new Holders(others, unknown.isEmpty());
+        return new Holders(others, Collections.unmodifiableSet(unknown));
     }
 
     @Override
@@ -121,7 +121,7 @@ public final class Fleet implements Neighbours {
         List<String> unanswered = new ArrayList<>();
         for (String name : lookAlikesOf(guesser)) {
             NodeIdentity node = identities.getOrDefault(name, new NodeIdentity(name, "", ""));
-            if (isOn(name, instance) || Clues.holds(node, instance)) {
+            if (isOn(name, instance.id()) || Clues.holds(node, instance)) {
                 claimants.add(name);
             } else if (unknown.contains(name)) {
                 if (Clues.resembles(node, instance) || Clues.couldLeadTo(node, instance, guesser)) {
@@ -148,9 +148,9 @@ public final class Fleet implements Neighbours {
         return others;
     }
 
-    private boolean isOn(String node, Instance instance) {
+    private boolean isOn(String node, String instanceId) {
         Instance known = instances.get(node);
-        return known != null && known.id().equals(instance.id());
+        return known != null && known.id().equals(instanceId);
     }
 
     private Set<String> cluesOf(String node) {

@@ -10,7 +10,9 @@ public enum HoldReason {
     DECLARATION_NOT_CONFIRMED("DeclarationNotConfirmed"),
     NO_USABLE_ADDRESS("NoUsableAddress"),
     INSTANCE_CLAIMED("InstanceClaimed"),
-    ZONE_UNKNOWN("ZoneUnknown");
+    ZONE_UNKNOWN("ZoneUnknown"),
+    NIC_WITHOUT_ADDRESS("NicWithoutAddress"),
+    INTERNAL_IP_FLAPPING("InternalIPFlapping");
 
     private final String title;
 

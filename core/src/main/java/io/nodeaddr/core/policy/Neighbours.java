@@ -4,28 +4,29 @@ import io.nodeaddr.core.cloud.Instance;
 import io.nodeaddr.core.net.IpAddress;
 import io.nodeaddr.core.node.NodeState;
 import java.util.List;
+import java.util.Set;
 
 /** What is known of the other Nodes' instances. Only a guessed instance needs it, and an address that no NIC proves. */
 public interface Neighbours {
-    Holders holdersOf(IpAddress address, Instance except);
+    Holders holdersOf(IpAddress address, String exceptInstanceId);
 
     /** The other Nodes that have or declare the address, and whose claim to it is at least as good as this Node's. */
-    default List<String> contendersFor(IpAddress address, NodeState node) {
-        return List.of();
-    }
+    List<String> contendersFor(IpAddress address, NodeState node);
 
     /** Which other Nodes have a claim to the instance that this Node was matched to by a guess. */
-    default Claimants claimantsOf(Instance instance, String guesser) {
-        return new Claimants(List.of(), List.of());
-    }
+    Claimants claimantsOf(Instance instance, String guesser);
 
     /**
      * Who else has an address.
      *
      * @param nodes the Nodes whose instance has it on a NIC, or translated or routed to it as a single host
-     * @param complete false while some Node's instance is unknown
+     * @param unknown the Nodes for which the cloud has not answered yet
      */
-    record Holders(List<String> nodes, boolean complete) {}
+    record Holders(List<String> nodes, Set<String> unknown) {
+        public boolean complete() {
+            return unknown.isEmpty();
+        }
+    }
 
     /**
      * Who else has a claim to an instance.

@@ -1,12 +1,13 @@
 package io.nodeaddr.core.policy;
 
-import static io.nodeaddr.core.node.AddressType.INTERNAL_IP;
-
 import io.nodeaddr.core.cloud.Instance;
+import io.nodeaddr.core.move.Move;
 import io.nodeaddr.core.net.IpAddress;
+import io.nodeaddr.core.node.AddressType;
 import io.nodeaddr.core.node.NodeAddress;
 import io.nodeaddr.core.node.NodeState;
 import io.nodeaddr.core.policy.Decision.Publish;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -16,31 +17,30 @@ import java.util.TreeMap;
  * The difference between a Node and its Decision: what {@code plan} prints and {@code run} writes.
  *
  * @param addresses the whole new list, if the present one is wrong
+ * @param paced whether writing that list counts against {@code --moves-per-minute}
+ * @param removal what goes even though the Node is held, or its move waits
  * @param labels those to set, the {@linkplain #setsManagedLabel managed label} included
  * @param removesTaint whether the CCM's {@link NodeState#UNINITIALIZED_TAINT} goes
  * @param removesStartupTaint whether nodeaddr's own {@link NodeState#STARTUP_TAINT} goes
  */
 public record NodeChange(
         Optional<List<NodeAddress>> addresses,
-        Optional<Move> move,
+        List<Move> moves,
+        boolean paced,
+        Optional<Removal> removal,
         Optional<String> providerId,
         SortedMap<String, String> labels,
         boolean removesTaint,
         boolean removesStartupTaint) {
-    /** A change that leaves the start-up taint alone. */
-    public NodeChange(
-            Optional<List<NodeAddress>> addresses,
-            Optional<Move> move,
-            Optional<String> providerId,
-            SortedMap<String, String> labels,
-            boolean removesTaint) {
-        this(addresses, move, providerId, labels, removesTaint, false);
-    }
-
-    /** In the default mode, {@link Mode#WHOLE_NODE}. */
-    public static NodeChange between(NodeState node, Decision decision) {
-        return between(node, decision, Mode.WHOLE_NODE);
-    }
+    public static final NodeChange NONE = new NodeChange(
+            Optional.empty(),
+            List.of(),
+            false,
+            Optional.empty(),
+            Optional.empty(),
+            Collections.emptySortedMap(),
+            false,
+            false);
 
     /**
      * What the mode has nodeaddr write. The Decision is the same in both modes.
@@ -50,7 +50,6 @@ public record NodeChange(
      */
     public static NodeChange between(NodeState node, Decision decision, Mode mode) {
         Optional<Publish> publish = decision instanceof Publish it ? Optional.of(it) : Optional.empty();
-        Optional<Publish> differing = publish.filter(it -> !NodeAddress.same(it.addresses(), node.addresses()));
         // As upstream, only a Node that is being initialised gets these, so that a resize relabels nothing.
         boolean initialises = mode == Mode.WHOLE_NODE && node.uninitialized();
         Optional<Instance> initialising = decision.identified().filter(instance -> initialises);
@@ -61,8 +60,10 @@ public record NodeChange(
             labels.put(NodeState.MANAGED_LABEL, "true");
         }
         return new NodeChange(
-                differing.map(Publish::addresses),
-                differing.flatMap(it -> move(node, it)),
+                publish.map(Publish::addresses).filter(list -> !NodeAddress.same(list, node.addresses())),
+                publish.map(Publish::moves).orElse(List.of()),
+                publish.filter(Publish::paced).isPresent(),
+                Removal.of(node, decision.lost(), mode),
                 initialising
                         .filter(instance -> !node.identity().hasProviderId())
                         .map(Instance::providerId),
@@ -71,18 +72,12 @@ public record NodeChange(
                 publish.isPresent() && node.hasStartupTaint());
     }
 
-    private static Optional<Move> move(NodeState node, Publish publish) {
-        Optional<IpAddress> to = node.withAddresses(publish.addresses()).ips(INTERNAL_IP).stream()
-                .findFirst();
-        return node.ips(INTERNAL_IP).stream()
-                .findFirst()
-                .filter(from -> !node.isTainted() && !to.equals(Optional.of(from)))
-                .filter(from -> publish.verdicts().stream()
-                        .anyMatch(verdict -> verdict.isAbout(from) && verdict.source() != Verdict.Source.FREE_TEXT))
-                .map(from -> new Move(from, to, publish.requested()));
+    /** The list that the Node has once all of the change is written, if that is another one. */
+    public Optional<List<NodeAddress>> finalAddresses() {
+        return addresses.or(() -> removal.map(Removal::remaining));
     }
 
-    /** Whether anything but the addresses changes. */
+    /** Whether anything is set beside the addresses. */
     public boolean changesMetadata() {
         return providerId.isPresent() || !labels.isEmpty() || removesAnyTaint();
     }
@@ -96,8 +91,12 @@ public record NodeChange(
         return labels.containsKey(NodeState.MANAGED_LABEL);
     }
 
+    public boolean removesManagedLabel() {
+        return removal.filter(Removal::managedLabel).isPresent();
+    }
+
     public boolean isEmpty() {
-        return addresses.isEmpty() && !changesMetadata();
+        return finalAddresses().isEmpty() && !changesMetadata();
     }
 
     /** How nodeaddr shares a Node with the cloud-controller-manager. */
@@ -119,15 +118,23 @@ public record NodeChange(
     }
 
     /**
-     * A change of a running Node's first InternalIP while the cloud still confirms the old one.
+     * What {@link LostAddresses} take from a Node.
      *
-     * @param to empty if the Node is left with ExternalIPs alone
-     * @param requested whether an annotation asks for it, in which case it is not paced
+     * @param managedLabel whether that label goes, so that the fence lets the CCM mend the Node
      */
-    public record Move(IpAddress from, Optional<IpAddress> to, boolean requested) {
-        @Override
-        public String toString() {
-            return "from " + from + " to " + to.map(IpAddress::toString).orElse("none");
+    public record Removal(List<NodeAddress> remaining, boolean managedLabel) {
+        private static Optional<Removal> of(NodeState node, LostAddresses lost, Mode mode) {
+            boolean label = lost.includeFirst() && mode == Mode.ADDRESSES_ONLY && node.hasManagedLabel();
+            if (!label && lost.reassigned().isEmpty()) {
+                return Optional.empty();
+            }
+            List<NodeAddress> remaining = node.addresses().stream()
+                    .filter(each -> !(each.is(AddressType.INTERNAL_IP) || each.is(AddressType.EXTERNAL_IP))
+                            || IpAddress.parse(each.address())
+                                    .filter(lost.reassigned()::contains)
+                                    .isEmpty())
+                    .toList();
+            return Optional.of(new Removal(remaining, label));
         }
     }
 }

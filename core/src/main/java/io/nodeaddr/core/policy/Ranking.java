@@ -1,41 +1,57 @@
 package io.nodeaddr.core.policy;
 
+import io.nodeaddr.core.cloud.GuestReport;
 import io.nodeaddr.core.cloud.Instance;
 import io.nodeaddr.core.cloud.Nic;
 import io.nodeaddr.core.conf.Origin;
 import io.nodeaddr.core.conf.Setting;
 import io.nodeaddr.core.net.IpAddress;
-import io.nodeaddr.core.node.AddressType;
+import io.nodeaddr.core.net.IpFamily;
 import io.nodeaddr.core.node.NodeState;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 
 /** Rule 3's order among the addresses of one family. The first criterion on which two differ settles it, and says why. */
 final class Ranking {
     private final List<Criterion> criteria;
 
-    Ranking(Filters filters, NodeState node, Instance instance) {
-        List<IpAddress> present = node.ips(AddressType.INTERNAL_IP);
-        Predicate<Candidate> isFirstNow = candidate -> present.stream()
-                .filter(ip -> ip.family() == candidate.family())
-                .limit(1)
-                .anyMatch(candidate.ip()::equals);
+    Ranking(Filters filters, NodeState node, Instance instance, List<Candidate> candidates) {
+        List<IpAddress> present = node.firstInternalIps();
+        Predicate<Candidate> isFirstNow = candidate -> present.contains(candidate.ip());
+        List<IpAddress> gone =
+                present.stream().filter(ip -> instance.nicWith(ip).isEmpty()).toList();
+        List<IpAddress> statics =
+                instance.guestReport().map(GuestReport::staticAddresses).orElse(List.of());
         boolean indexed = instance.nicsAreIndexed();
         boolean sticks = !indexed && !node.uninitialized();
         boolean reported = instance.guestReport().isPresent();
         String hasIt = "is the Node's address now";
+        String notVirtual = "is not a virtual IP";
+        Set<Candidate> virtual =
+                candidates.stream().filter(each -> reported && each.isVirtual()).collect(Collectors.toSet());
         criteria = List.of(
                 listed("is in an earlier internal-cidr", filters.cidrs(), (cidr, each) -> cidr.contains(each.ip())),
                 listed(
                         "is earlier in address-sort-order",
                         filters.settings().sortOrder(),
                         (cidr, each) -> cidr.contains(each.ip())),
+                // A DHCPv6 lease looks like a virtual IP, so among IPv6 addresses the Node's present one comes first.
+                prefers(notVirtual, each -> each.family() == IpFamily.IPV6 || !virtual.contains(each)),
                 prefers(hasIt, each -> sticks && isFirstNow.test(each)).readingTheNode(),
+                prefers(notVirtual, each -> !virtual.contains(each)),
+                prefers(
+                                "is in the subnet of the address that the Node lost",
+                                each -> sticks
+                                        && gone.stream()
+                                                .anyMatch(ip -> each.subnet().contains(ip)))
+                        .readingTheNode(),
                 listed(
                         "is on an earlier internal-network-name",
                         filters.networks(),
@@ -43,7 +59,8 @@ final class Ranking {
                 prefers(
                         reported ? "does not look like a VIP" : "is a primary address",
                         each -> !each.isMarkedSecondary()),
-                prefers("is configured as static", each -> reported && each.isMarkedPrimary()),
+                prefers("is configured as static", each -> statics.contains(each.ip())),
+                lowest("is earlier among the static addresses", each -> statics.indexOf(each.ip())),
                 lowest(
                         "is on a NIC with a lower index",
                         each -> indexed ? each.nic().position() : 0),

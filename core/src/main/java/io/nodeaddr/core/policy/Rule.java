@@ -33,6 +33,11 @@ public enum Rule {
         return number;
     }
 
+    /** Whether it is part of rule 1, under which an address is never published. */
+    public boolean barsForGood() {
+        return number == 1;
+    }
+
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');

@@ -29,6 +29,11 @@ public record Verdict(
         return range.isSingleHost() && range.network().equals(ip);
     }
 
+    /** Whether the cloud or {@code declared-cidr} vouches for it. No other address is ever dialled. */
+    public boolean isConfirmed() {
+        return source != Source.FREE_TEXT;
+    }
+
     Verdict dropped(Reason why) {
         return new Verdict(range, source, nic, markedSecondary, Optional.empty(), why);
     }

@@ -70,12 +70,29 @@ public class ServingCertPolicyTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"10.1.0.5, true", "10.2.0.200, false", "10.2.0.250, false", "192.0.2.9, false", "10.9.9.9, false"})
+    void whileAMoveWaitsOnlyTheInstancesOwnAddressIsRenewed(String present, boolean approved) {
+        Decision decision = decide(K8S, NICS, "running in=" + present);
+
+        List<String> objections = policy.objections(
+                request("worker-1", present),
+                decision,
+                List.of(IpAddress.of(present)),
+                (name, instance) -> false,
+                new Fleet());
+
+        assertThat(objections.isEmpty()).isEqualTo(approved);
+    }
+
     @Test
     void twoNodesWithTheInstancesNamesGetNothing() {
         assertThat(policy.objections(
                         request("worker-1", "10.2.0.5"),
                         decide(K8S, NICS, ""),
-                        (name, instance) -> name.equals("worker-1.cloud.example")))
+                        List.of(),
+                        (name, instance) -> name.equals("worker-1.cloud.example"),
+                        new Fleet()))
                 .singleElement()
                 .asString()
                 .contains("\"worker-1.cloud.example\" also claims");
@@ -133,8 +150,7 @@ public class ServingCertPolicyTest {
                 it.names(),
                 it.placement(),
                 Instance.Membership.UNTAGGED);
-        Decision decision =
-                new Decision.Publish(untagged, tagged.addresses(), tagged.verdicts(), false, tagged.conflict());
+        Decision decision = Situations.policy(K8S).decide(Situations.node(""), Situations.found(untagged), new Fleet());
 
         assertThat(objections(request("worker-1", "10.2.0.5"), decision))
                 .singleElement()
@@ -174,7 +190,7 @@ public class ServingCertPolicyTest {
     }
 
     private List<String> objections(ServingRequest request, Decision decision) {
-        return policy.objections(request, decision, (name, instance) -> false);
+        return policy.objections(request, decision, List.of(), (name, instance) -> false, new Fleet());
     }
 
     public static ServingRequest request(String node, String sans) {

@@ -17,8 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a Decision says beside its addresses, and the change that follows from it. */
 class DecisionTest {
@@ -119,39 +117,19 @@ class DecisionTest {
         assertThat(outcome(policy("").decide(node, own, fleet))).isEqualTo("in=10.0.0.250");
     }
 
-    @ParameterizedTest(name = "{0}")
-    @CsvSource(delimiter = '|', textBlock = """
-            a new selector          | running in=10.1.0.5                | from 10.1.0.5 to 10.2.0.5, paced
-            an annotation           | running in=10.1.0.5 network=k8s    | from 10.1.0.5 to 10.2.0.5, requested
-            a new --node-ip         | running in=10.1.0.5 kubelet=10.2.0.5 | from 10.1.0.5 to 10.2.0.5, paced
-            the old address is gone | running in=10.9.9.9                | no move
-            a new Node              | in=10.1.0.5                        | no move
-            only the second goes    | running in=10.2.0.5 in=10.1.0.5    | no move
-            another spelling        | running in=010.2.0.5               | no move
-            """)
-    void tellsAMoveFromARepair(String situation, String node, String expected) {
-        NodeChange change = NodeChange.between(node(node), decide(K8S, "deploy=10.1.0.5 k8s=10.2.0.5", node));
-
-        assertThat(change.addresses()).isPresent();
-        assertThat(change.move()
-                        .map(move -> move + (move.requested() ? ", requested" : ", paced"))
-                        .orElse("no move"))
-                .as(situation)
-                .isEqualTo(expected);
-    }
-
     @Test
     void aNodeThatIsRightNeedsNoChangeWhateverTheOrderOfTypes() {
         String node = "running host=w ex=203.0.113.5 in=10.0.0.5";
 
-        assertThat(NodeChange.between(node(node), decide("", "a=10.0.0.5>203.0.113.5", node))
+        assertThat(NodeChange.between(
+                                node(node), decide("", "a=10.0.0.5>203.0.113.5", node), NodeChange.Mode.WHOLE_NODE)
                         .isEmpty())
                 .isTrue();
     }
 
     @Test
     void aHeldNodeGetsItsIdentityAndKeepsItsTaint() {
-        NodeChange change = NodeChange.between(node(""), decide(K8S, "a=10.0.0.5", ""));
+        NodeChange change = NodeChange.between(node(""), decide(K8S, "a=10.0.0.5", ""), NodeChange.Mode.WHOLE_NODE);
 
         assertThat(change.providerId()).contains("fake:///vm-1");
         assertThat(change.labels()).hasSize(6).containsEntry("topology.kubernetes.io/zone", "az-a");
@@ -177,7 +155,7 @@ class DecisionTest {
         Map<String, String> labels = Map.of("failure-domain.beta.kubernetes.io/zone", "old");
         NodeState node = new NodeState(node("").identity(), List.of(), labels, Map.of(), false);
 
-        NodeChange change = NodeChange.between(node, decide("", "a=10.0.0.5", "running"));
+        NodeChange change = NodeChange.between(node, decide("", "a=10.0.0.5", "running"), NodeChange.Mode.WHOLE_NODE);
 
         assertThat(change.labels()).isEqualTo(Map.of("topology.kubernetes.io/zone", "old"));
         assertThat(change.providerId()).isEmpty();

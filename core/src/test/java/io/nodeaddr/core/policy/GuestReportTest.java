@@ -8,6 +8,7 @@ import io.nodeaddr.core.Situations;
 import io.nodeaddr.core.cert.ServingCertPolicy;
 import io.nodeaddr.core.cert.ServingCertPolicyTest;
 import io.nodeaddr.core.cert.ServingRequest;
+import io.nodeaddr.core.cloud.CloudTraits;
 import io.nodeaddr.core.cloud.GuestReport;
 import io.nodeaddr.core.cloud.Instance;
 import io.nodeaddr.core.cloud.Lookup;
@@ -15,6 +16,7 @@ import io.nodeaddr.core.cloud.Network;
 import io.nodeaddr.core.cloud.Nic;
 import io.nodeaddr.core.cloud.NodeIdentity;
 import io.nodeaddr.core.cloud.Steps;
+import io.nodeaddr.core.cloud.Subnet;
 import io.nodeaddr.core.conf.Origin;
 import io.nodeaddr.core.conf.Setting;
 import io.nodeaddr.core.net.Cidr;
@@ -22,11 +24,13 @@ import io.nodeaddr.core.net.IpAddress;
 import io.nodeaddr.core.net.IpFamily;
 import io.nodeaddr.core.node.NodeState;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -66,6 +70,18 @@ class GuestReportTest {
             a device's name selects  | in=b ex=a                         | a?=10.0.0.1 b?=10.1.0.1            |                                   | in=10.1.0.1 ex=10.0.0.1
             but moves nobody         | in=b ex=a                         | a?=10.0.0.1 b?=10.1.0.1            | running in=10.0.0.1 ex=10.0.0.1   | in=10.0.0.1 warned
             unless its address went  | in=b                              | a?=10.0.0.1 b?=10.1.0.1            | running in=10.1.0.7               | in=10.1.0.1
+            static ones keep order   |                                   | a=10.0.0.10*,10.0.0.20*            |                                   | in=10.0.0.20
+            a virtual IP is mended   |                                   | a=10.0.0.2/32,10.0.0.9/24          | running in=10.0.0.2               | in=10.0.0.9
+            an IPv6 one is not taken |                                   | a=fd00::2/128,fd00::9/64           |                                   | in=fd00::9
+            but may be a lease       |                                   | a=fd00::2/128,fd00::9/64           | running in=fd00::2                | in=fd00::2
+            a gap holds              |                                   | a=10.0.0.1/24 b=                   | running in=10.1.0.1               | NicWithoutAddress
+            a virtual IP fills none  |                                   | a=10.0.0.1/24 b=10.1.0.200/32      | running in=10.1.0.1               | NicWithoutAddress
+            nor does another family  |                                   | a=10.0.0.1/24 b=fd01::1/64         | running in=10.1.0.1               | NicWithoutAddress
+            a gap in the second      |                                   | a=10.0.0.1/24,fd00::1/64 b=10.1.0.1/24 | running in=10.1.0.1 in=fd01::1 | NicWithoutAddress
+            a new lease is no gap    |                                   | a=10.0.0.1/24 b=10.1.0.7/24 c=     | running in=10.1.0.1               | in=10.1.0.7
+            nor is a detached NIC    |                                   | a=10.0.0.1/24                      | running in=10.1.0.1               | in=10.0.0.1
+            an annotation ends a gap |                                   | a=10.0.0.1/24 b=                   | running in=10.1.0.1 network=a     | in=10.0.0.1
+            a new Node has no gap    |                                   | a=10.0.0.1/24 b=                   | in=10.1.0.1                       | in=10.0.0.1
             silence                  |                                   |                                    | running in=10.0.0.1 ip=10.0.0.1   | NoUsableAddress
             """)
     void decides(String situation, String steps, String nics, String has, String expected) {
@@ -126,7 +142,7 @@ class GuestReportTest {
         Decision decision = Situations.policy("")
                 .decide(Situations.node(""), Situations.found(reported("vm-1", "a=10.0.0.1")), fleet);
         Function<String, String> objections = range -> new ServingCertPolicy(List.of(), List.of(Cidr.of(range)))
-                .objections(request, decision, (name, instance) -> false, fleet)
+                .objections(request, decision, List.of(), (name, instance) -> false, fleet)
                 .toString();
 
         assertThat(objections.apply("10.0.0.0/24")).isEqualTo("[]");
@@ -139,9 +155,12 @@ class GuestReportTest {
 
     @Test
     void aNewNodeAloneGetsTheGivenLabels() {
-        AddressPolicy policy = new AddressPolicy(Situations.policy("").settings(), Map.of("example.com/site", "east"));
+        AddressPolicy policy = new AddressPolicy(
+                Situations.policy("").settings(), CloudTraits.DEFAULT, Map.of("example.com/site", "east"));
         Function<NodeState, Map<String, String>> labels = node -> NodeChange.between(
-                        node, policy.decide(node, Situations.found(reported("vm-1", "a=10.0.0.1")), new Fleet()))
+                        node,
+                        policy.decide(node, Situations.found(reported("vm-1", "a=10.0.0.1")), new Fleet()),
+                        NodeChange.Mode.WHOLE_NODE)
                 .labels();
 
         assertThat(labels.apply(Situations.node(""))).containsEntry("example.com/site", "east");
@@ -184,7 +203,7 @@ class GuestReportTest {
         return reported(id, nics, List.of(IpFamily.values()), Optional.empty());
     }
 
-    /** A {@code ?} marks a network that the report does not name, {@code !} a likely VIP and {@code *} a static address. */
+    /** A {@code ?} marks a network that the report does not name, {@code !} a likely VIP and {@code *} a static address, of which the highest is configured first. */
     private static Instance reported(String id, String text, List<IpFamily> families, Optional<String> zoneProblem) {
         List<Nic> nics = new ArrayList<>();
         values(text, "")
@@ -196,6 +215,7 @@ class GuestReportTest {
                         Nic.Kind.PLAIN,
                         true,
                         Splitter.on(',')
+                                .omitEmptyStrings()
                                 .splitToStream(parts.get(1))
                                 .map(GuestReportTest::address)
                                 .toList(),
@@ -214,12 +234,19 @@ class GuestReportTest {
                 Optional.of(new GuestReport(
                         Optional.of("it is off.").filter(cause -> nics.isEmpty()),
                         unnamed,
+                        Pattern.compile("([0-9.]+)\\*")
+                                .matcher(Strings.nullToEmpty(text))
+                                .results()
+                                .map(match -> IpAddress.of(match.group(1)))
+                                .sorted(Comparator.reverseOrder())
+                                .toList(),
                         new Setting<>(families, LINE))));
     }
 
     private static Nic.Address address(String text) {
-        Nic.Mark mark =
-                text.endsWith("!") ? Nic.Mark.SECONDARY : text.endsWith("*") ? Nic.Mark.PRIMARY : Nic.Mark.UNMARKED;
-        return new Nic.Address(IpAddress.of(text.replaceAll("[!*]", "")), mark, List.of());
+        Nic.Mark mark = text.endsWith("!") ? Nic.Mark.SECONDARY : Nic.Mark.UNMARKED;
+        String plain = text.replaceAll("[!*]", "");
+        Subnet subnet = plain.contains("/") ? Subnet.of(Cidr.of(plain)) : Subnet.UNKNOWN;
+        return new Nic.Address(IpAddress.of(plain.replaceFirst("/.*", "")), mark, List.of(), subnet);
     }
 }

@@ -13,6 +13,7 @@ import io.nodeaddr.controller.internal.write.Offload;
 import io.nodeaddr.controller.loop.Loop;
 import io.nodeaddr.controller.loop.Pace;
 import io.nodeaddr.core.cert.ServingCertPolicy;
+import io.nodeaddr.core.net.IpAddress;
 import io.nodeaddr.core.policy.Decision;
 import io.nodeaddr.core.text.Text;
 import java.time.Duration;
@@ -88,7 +89,10 @@ final class Approver {
             if (decision.isEmpty()) {
                 cleared.remove(request);
             } else if (!request.sent && node.answer().orElseThrow().ticket() > request.ticket) {
-                judge(request, decision.get());
+                judge(
+                        request,
+                        decision.get(),
+                        step.standing() == Standing.MOVE_WAITING ? node.state().ips() : List.of());
             }
         }
         approveNext();
@@ -111,8 +115,9 @@ final class Approver {
         return nodes.named(node).map(TrackedNode::isManaged).orElse(options.seesAllNodes());
     }
 
-    private void judge(Request request, Decision decision) {
-        List<String> objections = policy.objections(request.content(), decision, nodes::claims, nodes.neighbours());
+    private void judge(Request request, Decision decision, List<IpAddress> kept) {
+        List<String> objections =
+                policy.objections(request.content(), decision, kept, nodes::claims, nodes.neighbours());
         if (objections.isEmpty()) {
             cleared.add(request);
         } else {

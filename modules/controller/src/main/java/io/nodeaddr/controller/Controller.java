@@ -13,6 +13,7 @@ import io.nodeaddr.controller.internal.write.WriteQueue;
 import io.nodeaddr.controller.loop.Loop;
 import io.nodeaddr.core.cloud.Cloud;
 import io.nodeaddr.core.policy.AddressPolicy;
+import io.nodeaddr.core.policy.NodeChange;
 import io.nodeaddr.core.text.Text;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -37,6 +38,7 @@ public final class Controller {
     private final Sweeper sweeper;
     private final WriteQueue writes;
     private final Optional<Approver> approver;
+    private final Optional<LabelRemover> labelRemover;
 
     public Controller(Loop loop, Cluster cluster, Cloud cloud, AddressPolicy policy, Options options, Metrics metrics) {
         this.loop = loop;
@@ -59,18 +61,20 @@ public final class Controller {
                 node -> approver.filter(it -> it.hasRequestOf(node)).isPresent();
         sweeper = new Sweeper(loop, nodes, caller, lookups, hasRequest);
         NodePatcher patcher = new NodePatcher(loop, cluster, nodes);
-        Optional<Prober> prober = options.probe().map(isOpen -> new Prober(loop, nodes, isOpen));
-        BooleanSupplier moreMovesMayCome = () -> !work.isEmpty()
-                || sweeper.isOnNewSettings()
-                || prober.filter(Prober::hasUntried).isPresent();
+        boolean labelsNodes = options.mode() == NodeChange.Mode.ADDRESSES_ONLY && !options.dryRun();
+        labelRemover = Optional.of(new LabelRemover(loop, cluster, nodes))
+                .filter(unused -> labelsNodes && !options.seesAllNodes());
+        Prober prober = new Prober(loop, nodes, options.dialler());
+        BooleanSupplier moreMovesMayCome = () -> !work.isEmpty() || sweeper.isOnNewSettings() || prober.hasUntried();
         writes = new WriteQueue(loop, work, patcher, options.movesPerMinute(), moreMovesMayCome, options.dryRun());
         Reporter reporter = new Reporter(loop, options, events, metrics);
-        work.drainInto(new Reconciler(loop, nodes, lookups, prober, writes, reporter, approver)::pass);
+        work.drainInto(
+                new Reconciler(loop, nodes, lookups, options.moveChecks(), prober, writes, reporter, approver)::pass);
     }
 
     public void start() {
         metrics.readFrom(caller::depth, writes::depth, sweeper::ageOfLastGoodSweep);
-        cluster.watchNodes(new OnLoop<>(loop, nodes::changed, nodes::deleted, this::listed));
+        cluster.watchNodes(new OnLoop<>(loop, nodes::changed, this::deleted, this::listed));
     }
 
     /** Whether the first list of Nodes has arrived. */
@@ -89,9 +93,16 @@ public final class Controller {
         });
     }
 
+    private void deleted(String name) {
+        Optional<TrackedNode> node = nodes.named(name);
+        nodes.deleted(name);
+        labelRemover.ifPresent(remover -> node.ifPresent(remover::left));
+    }
+
     private void listed() {
         if (!nodes.areListed()) {
             nodes.listed();
+            writes.countEarlierMoves(nodes.all());
             log.info("Watching {}.", Text.count(nodes.all().size(), "Node"));
             sweeper.every(options.sweepPeriod());
             approver.ifPresent(Approver::start);

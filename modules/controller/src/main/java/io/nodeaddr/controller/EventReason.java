@@ -17,8 +17,10 @@ public enum EventReason {
     NO_STEP_MATCHED("NoStepMatched", true),
     /** In the default mode, someone else removed the CCM's taint. */
     INITIALISED_BY_ANOTHER("InitializedByAnother", true),
-    /** The kubelet answers on the old address of a move, and not on the new one. */
-    MOVE_BLOCKED("MoveBlocked", true);
+    /** A move fails a check. */
+    MOVE_BLOCKED("MoveBlocked", true),
+    KUBELET_SETS_ADDRESSES("KubeletSetsAddresses", true),
+    NODE_IP_UNKNOWN_TO_CCM("NodeIPUnknownToCCM", true);
 
     private final String title;
     private final boolean warning;

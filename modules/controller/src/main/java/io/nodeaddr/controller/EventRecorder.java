@@ -29,7 +29,7 @@ final class EventRecorder {
     private static final Duration INTERVAL = Duration.ofSeconds(3);
     private static final Duration RETRY = Duration.ofSeconds(15);
     private static final int MOST_WAITING = 10_000;
-    private static final int LONGEST_MESSAGE = 1024;
+    private static final int LONGEST_MESSAGE = 2048;
 
     /** A new first InternalIP happens once and disturbs much, so no pace and no outage may swallow its Event. */
     private static final Set<String> NEVER_DROPPED =

@@ -7,6 +7,7 @@ import io.micrometer.core.instrument.Timer;
 import io.nodeaddr.controller.cluster.ClusterException;
 import io.nodeaddr.controller.internal.state.Patch;
 import io.nodeaddr.core.cloud.CloudCalls;
+import io.nodeaddr.core.move.MoveCheck;
 import io.nodeaddr.core.policy.HoldReason;
 import java.time.Duration;
 import java.util.Arrays;
@@ -66,6 +67,15 @@ public final class Metrics implements CloudCalls.Observer {
         for (HoldReason reason : HoldReason.values()) {
             nodes.put(reason, gauge("nodeaddr.nodes.held", "Held Nodes by reason", "reason", reason.toString()));
         }
+        for (MoveCheck check : MoveCheck.values()) {
+            nodes.put(
+                    check,
+                    gauge(
+                            "nodeaddr.moves.waiting",
+                            "Moves that wait, by the check that they fail",
+                            "check",
+                            check.toString()));
+        }
         for (String part : List.of("addresses", "metadata")) {
             for (String result : List.of("ok", "conflict", "gone", "error")) {
                 writes.put(
@@ -88,21 +98,13 @@ public final class Metrics implements CloudCalls.Observer {
                 .record(took);
     }
 
-    /**
-     * Whether no Node waits for the cloud or for a write.
-     *
-     * @deprecated Read the gauge {@code nodeaddr.queue.depth} instead.
-     */
-    @Deprecated
-    public boolean areQueuesEmpty() {
-        return lookupQueue.getAsInt() == 0 && writeQueue.getAsInt() == 0;
-    }
-
     /** Adds a Node to the gauges, or with -1 takes it out. */
     void count(Tally node, int delta) {
         Objects.requireNonNull(nodes.get(node.standing())).addAndGet(delta);
         node.hold()
                 .ifPresent(reason -> Objects.requireNonNull(nodes.get(reason)).addAndGet(delta));
+        node.failedChecks()
+                .forEach(check -> Objects.requireNonNull(nodes.get(check)).addAndGet(delta));
         if (node.tainted()) {
             (node.standing() == Standing.IGNORED ? foreign : uninitialized).addAndGet(delta);
         }
@@ -115,7 +117,8 @@ public final class Metrics implements CloudCalls.Observer {
                     case REFUSED, UNAVAILABLE -> "error";
                 })
                 .orElse("ok");
-        Objects.requireNonNull(writes.get(List.of(lowerCase(part), result))).increment();
+        String written = part == Patch.Part.METADATA ? "metadata" : "addresses";
+        Objects.requireNonNull(writes.get(List.of(written, result))).increment();
     }
 
     /** Names the sources of the gauges that are read at each scrape, on the scraper's thread. */
@@ -158,5 +161,5 @@ public final class Metrics implements CloudCalls.Observer {
      *
      * @param tainted whether it has a taint for nodeaddr to remove, and no label that asks to ignore it
      */
-    record Tally(Standing standing, Optional<HoldReason> hold, boolean tainted) {}
+    record Tally(Standing standing, Optional<HoldReason> hold, List<MoveCheck> failedChecks, boolean tainted) {}
 }

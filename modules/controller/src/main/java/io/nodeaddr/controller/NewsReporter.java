@@ -8,9 +8,10 @@ import io.nodeaddr.controller.internal.state.Patch;
 import io.nodeaddr.controller.internal.state.TrackedNode;
 import io.nodeaddr.controller.loop.Loop;
 import io.nodeaddr.core.cloud.Lookup;
+import io.nodeaddr.core.move.Move;
+import io.nodeaddr.core.node.NodeState;
 import io.nodeaddr.core.policy.NodeChange;
 import io.nodeaddr.core.text.Text;
-import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,12 +23,8 @@ final class NewsReporter {
     private static final String BETA_LABELS =
             " As upstream does, nodeaddr copies the beta zone, region and instance-type labels to their stable names; to keep another value, change or remove the beta label.";
 
-    /** The CCM follows the first entry of --controllers that names a controller, and runs no others without a star. */
-    private static final String SWITCH_OFF_CCM =
-            "If this is the cloud-controller-manager, switch off its node controller: remove cloud-node or cloud-node-controller from its --controllers list, or put -cloud-node-controller after the * in that list; if it has no such flag, add --controllers=*,-cloud-node-controller. CloudStack's knows only the name cloud-node.";
-
-    private static final String APPLY_FENCE =
-            "Unless this is the kubelet, the fence is missing: the ValidatingAdmissionPolicy that keeps other controllers from the addresses of Nodes labelled nodeaddr.io/managed=true. Apply deploy/fence/fence.yaml, which needs Kubernetes 1.30 or later.";
+    private static final String RESTART_AGENTS =
+            " Restart this Node's kube-proxy and CNI agent, which may keep the address that they started with.";
 
     private final Loop loop;
     private final Options options;
@@ -55,14 +52,20 @@ final class NewsReporter {
             initialised(node, Text.list(initialised.addresses()));
         } else if (news instanceof News.Labelled) {
             log.info("Node {} has its providerID or labels set.", node.name());
+        } else if (news instanceof News.Unlabelled) {
+            log.info(
+                    "Node {} has lost the label {}, so that the CCM can mend it.",
+                    node.name(),
+                    NodeState.MANAGED_LABEL);
         } else if (news instanceof News.Readdressed it) {
             log.info("Node {} now has {}. It had {}.", node.name(), Text.list(it.after()), Text.list(it.before()));
         } else if (news instanceof News.NewInternalIp newInternalIp) {
             newInternalIp(node, newInternalIp);
         } else if (news instanceof News.Overwritten overwritten && !options.dryRun()) {
-            overwritten(node, overwritten);
+            metrics.overwrites.increment();
+            warn(node, EventReason.OVERWRITTEN, RivalWriters.overwritten(overwritten.managers(), options.mode()));
         } else if (news instanceof News.InitialisedByAnother byAnother && !options.dryRun()) {
-            initialisedByAnother(node, byAnother);
+            warn(node, EventReason.INITIALISED_BY_ANOTHER, RivalWriters.initialisedByAnother(byAnother.manager()));
         } else if (news instanceof News.Undone undone) {
             undone(node, undone);
         }
@@ -89,7 +92,7 @@ final class NewsReporter {
         metrics.initialization.record(loop.now().minus(node.firstSeen()));
         if (options.mode() == NodeChange.Mode.ADDRESSES_ONLY) {
             log.info("The new Node {} has {}.", node.name(), addresses);
-            record(node, EventReason.SYNCED, "The new Node has " + addresses + ". The CCM does the rest.");
+            record(node, EventReason.SYNCED, "The new Node has " + addresses + ".");
         } else {
             log.info("Node {} is initialised, with {}.", node.name(), addresses);
             record(node, EventReason.SYNCED, "Initialised, with " + addresses + ".");
@@ -97,41 +100,21 @@ final class NewsReporter {
     }
 
     private void newInternalIp(TrackedNode node, News.NewInternalIp news) {
-        String fromTo = "from %s to %s"
-                .formatted(
-                        news.from().map(String::valueOf).orElse("none"),
-                        news.to().map(String::valueOf).orElse("none"));
-        if (news.isMove()) {
+        if (!news.moves().isEmpty()) {
             metrics.moves.increment();
-            record(node, EventReason.MOVED, "The first InternalIP moved " + fromTo + ".");
-        } else {
-            metrics.internalIpChanges.increment();
-            String why = news.from().isPresent() ? " The cloud does not confirm the old address." : "";
-            record(node, EventReason.CHANGED, "The first InternalIP changed " + fromTo + "." + why);
+            record(
+                    node,
+                    EventReason.MOVED,
+                    "The first InternalIP moved " + Move.describe(news.moves()) + "." + RESTART_AGENTS);
+            return;
         }
-    }
-
-    private void overwritten(TrackedNode node, News.Overwritten news) {
-        metrics.overwrites.increment();
-        warn(
+        metrics.internalIpChanges.increment();
+        String why = news.to().containsAll(news.from()) ? "" : " The cloud does not confirm the old address.";
+        record(
                 node,
-                EventReason.OVERWRITTEN,
-                "%s overwrote the addresses. They are put back, more slowly each time. %s If this is the kubelet, give it --cloud-provider=external."
-                        .formatted(
-                                writer(news.managers()),
-                                options.mode() == NodeChange.Mode.ADDRESSES_ONLY ? APPLY_FENCE : SWITCH_OFF_CCM));
-    }
-
-    private void initialisedByAnother(TrackedNode node, News.InitialisedByAnother news) {
-        warn(
-                node,
-                EventReason.INITIALISED_BY_ANOTHER,
-                "%s removed the uninitialized taint, so pods can start on a Node whose addresses nodeaddr has not set. %s Where the cloud-controller-manager cannot be changed, run nodeaddr with --addresses-only."
-                        .formatted(writer(news.manager()), SWITCH_OFF_CCM));
-    }
-
-    private static String writer(Optional<String> managers) {
-        return managers.map(names -> "Field manager " + Text.quote(names)).orElse("Another writer");
+                EventReason.CHANGED,
+                "The first InternalIP changed from %s to %s.%s"
+                        .formatted(Text.list(news.from()), Text.list(news.to()), why));
     }
 
     private void undone(TrackedNode node, News.Undone news) {

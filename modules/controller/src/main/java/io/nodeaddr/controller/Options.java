@@ -1,12 +1,12 @@
 package io.nodeaddr.controller;
 
+import io.nodeaddr.controller.internal.probe.Dialler;
 import io.nodeaddr.core.cert.ServingCertPolicy;
-import io.nodeaddr.core.net.IpAddress;
+import io.nodeaddr.core.move.MoveChecks;
 import io.nodeaddr.core.policy.NodeChange;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 
 /**
@@ -15,7 +15,6 @@ import java.util.function.Predicate;
  * @param ownsProviderId whether a providerID is this cloud's
  * @param movesPerMinute also the burst; 0 allows none
  * @param servingCerts present if serving certificates are to be approved
- * @param probe present if moves are to be tried first. It says whether a port accepts a connection, and may block
  * @param seesAllNodes false if the cluster's watch has a selector, so that an unknown Node may be another controller's
  * @param ignoreLabels the cloud's own labels that leave a Node alone
  */
@@ -26,25 +25,7 @@ public record Options(
         boolean dryRun,
         Optional<ServingCertPolicy> servingCerts,
         NodeChange.Mode mode,
-        Optional<BiPredicate<IpAddress, Integer>> probe,
+        MoveChecks moveChecks,
+        Dialler dialler,
         boolean seesAllNodes,
-        Map<String, String> ignoreLabels) {
-    /** In the default mode, for all Nodes, and without a probe. */
-    public Options(
-            Predicate<String> ownsProviderId,
-            Duration sweepPeriod,
-            int movesPerMinute,
-            boolean dryRun,
-            Optional<ServingCertPolicy> servingCerts) {
-        this(
-                ownsProviderId,
-                sweepPeriod,
-                movesPerMinute,
-                dryRun,
-                servingCerts,
-                NodeChange.Mode.WHOLE_NODE,
-                Optional.empty(),
-                true,
-                Map.of());
-    }
-}
+        Map<String, String> ignoreLabels) {}

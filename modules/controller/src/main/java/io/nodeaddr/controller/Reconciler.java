@@ -9,6 +9,8 @@ import io.nodeaddr.controller.internal.state.WorkQueue;
 import io.nodeaddr.controller.internal.write.WriteQueue;
 import io.nodeaddr.controller.internal.write.WriteState;
 import io.nodeaddr.controller.loop.Loop;
+import io.nodeaddr.core.move.MoveCheck;
+import io.nodeaddr.core.move.MoveChecks;
 import io.nodeaddr.core.policy.Decision;
 import io.nodeaddr.core.policy.HoldReason;
 import java.util.Optional;
@@ -18,7 +20,8 @@ record Reconciler(
         Loop loop,
         Nodes nodes,
         LookupQueue lookups,
-        Optional<Prober> prober,
+        MoveChecks moveChecks,
+        Prober prober,
         WriteQueue writes,
         Reporter reporter,
         Optional<Approver> approver) {
@@ -28,9 +31,9 @@ record Reconciler(
         Optional<Decision> decision = node.answer()
                 .filter(answer -> writeState.mode() != WriteState.Mode.WRITING)
                 .map(answer -> nodes.decide(node, answer));
-        Step step = Step.next(node, decision, writeState, prober.isPresent(), loop.now());
+        Step step = Step.next(node, decision, writeState, moveChecks, loop);
         startLookup(step, node);
-        prober.ifPresent(it -> startProbe(it, step, node, priority));
+        startProbe(step, node, priority);
         startWrite(step, node, priority);
         reporter.report(node, step);
         approver.ifPresent(it -> it.consider(node, step));
@@ -39,7 +42,7 @@ record Reconciler(
     private void startLookup(Step step, TrackedNode node) {
         if (step instanceof Step.Ask) {
             lookups.askFirst(node);
-        } else if (step instanceof Step.Hold held) {
+        } else if (step instanceof Step.Hold held && held.hold().reason() != HoldReason.INTERNAL_IP_FLAPPING) {
             boolean cloudFails = held.hold().reason() == HoldReason.CLOUD_UNAVAILABLE;
             lookups.askAgain(node, cloudFails || node.state().isTainted());
         } else if (step instanceof Step.Leave || step.decision().isPresent()) {
@@ -48,9 +51,11 @@ record Reconciler(
     }
 
     /** A result outlasts a wait, so that a move is not tried again for each write that fails. */
-    private static void startProbe(Prober prober, Step step, TrackedNode node, Priority priority) {
-        if (step.probe().isPresent()) {
-            prober.keepTrying(node, step.probe().get(), priority);
+    private void startProbe(Step step, TrackedNode node, Priority priority) {
+        if (step.probes().isPresent()) {
+            boolean isInService =
+                    step.failedChecks().stream().anyMatch(failed -> failed.check() == MoveCheck.IN_SERVICE);
+            prober.keepTrying(node, step.probes().get(), isInService, priority);
         } else if (!(step instanceof Step.Wait)) {
             prober.release(node);
         }
@@ -61,7 +66,7 @@ record Reconciler(
             writes.submit(node, write.patch(), priority);
         } else if (step instanceof Step.Hold held && held.patch().isPresent()) {
             writes.submit(node, held.patch().get(), priority);
-        } else if (step instanceof Step.Leave || step instanceof Step.Settle) {
+        } else if (step instanceof Step.Leave || step instanceof Step.LeaveToKubelet || step instanceof Step.Settle) {
             writes.release(node);
         } else {
             writes.withdraw(node);

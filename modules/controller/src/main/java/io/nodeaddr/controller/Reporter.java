@@ -1,25 +1,25 @@
 package io.nodeaddr.controller;
 
-import com.google.common.net.HostAndPort;
 import io.nodeaddr.controller.cluster.Event.Subject;
-import io.nodeaddr.controller.internal.state.Probe;
+import io.nodeaddr.controller.internal.state.Patch;
 import io.nodeaddr.controller.internal.state.TrackedNode;
 import io.nodeaddr.controller.loop.Loop;
-import io.nodeaddr.core.net.IpFamily;
-import io.nodeaddr.core.node.AddressType;
+import io.nodeaddr.core.move.FailedCheck;
+import io.nodeaddr.core.move.Move;
+import io.nodeaddr.core.move.MoveChecks;
+import io.nodeaddr.core.net.IpAddress;
 import io.nodeaddr.core.node.ForeignProviderId;
 import io.nodeaddr.core.node.NodeState;
-import io.nodeaddr.core.node.StrayKeys;
 import io.nodeaddr.core.policy.Decision;
 import io.nodeaddr.core.policy.HoldReason;
 import io.nodeaddr.core.policy.NodeChange;
 import io.nodeaddr.core.text.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -52,7 +52,11 @@ final class Reporter {
                 step instanceof Step.Hold held ? Optional.of(held.hold().reason()) : Optional.empty();
         boolean tainted = options.mode().isToUntaint(node.state())
                 && node.state().ignoredBy(options.ignoreLabels()).isEmpty();
-        Metrics.Tally tally = new Metrics.Tally(step.standing(), hold, tainted);
+        Metrics.Tally tally = new Metrics.Tally(
+                step.standing(),
+                hold,
+                step.failedChecks().stream().map(FailedCheck::check).toList(),
+                tainted);
         counted.put(node, tally);
         metrics.count(tally, 1);
         if (step instanceof Step.Leave) {
@@ -63,28 +67,34 @@ final class Reporter {
                                     .orElse("")
                             : "");
         }
-        step.decision().ifPresent(decision -> explain(node, step, decision));
+        step.decision()
+                .filter(decision -> !node.view().isOutsideCloud(decision))
+                .ifPresent(decision -> explain(node, step, decision));
     }
 
     private void explain(TrackedNode node, Step step, Decision decision) {
         List<String> report = new ArrayList<>();
-        StrayKeys.warnings(node.state()).forEach(text -> report.add(warn(node, EventReason.STRAY_KEY, text)));
-        if (decision instanceof Decision.Publish publish) {
-            publish.conflict().ifPresent(text -> report.add(warn(node, EventReason.DECLARATION_CONFLICT, text)));
-            publish.fallback().ifPresent(text -> report.add(warn(node, EventReason.NO_STEP_MATCHED, text)));
+        for (NodeWarning warning : NodeWarning.of(node.view(), decision, options.mode())) {
+            // Once the CCM has initialised a Node, only its next registration is at stake, and plan warns of that.
+            if (warning.reason() != EventReason.NODE_IP_UNKNOWN_TO_CCM
+                    || node.state().uninitialized()) {
+                report.add(warn(node, warning.reason(), warning.message()));
+            }
         }
-        if (options.dryRun()) {
+        if (options.dryRun() && (step instanceof Step.DryRun || step instanceof Step.Hold)) {
             NodeChange change = node.changeTo(decision);
             if (!change.isEmpty()) {
                 report.add("Dry run: would " + describe(change) + ".");
             }
         }
         if (step instanceof Step.Write write && write.waitsForPace()) {
-            report.add(warn(node, EventReason.MOVE_WAITING, waitingMove(node, write)));
+            report.add(warn(node, EventReason.MOVE_WAITING, waitingMove(node, write.patch())));
         }
-        if (step instanceof Step.Try tried) {
-            tried.blockedBy()
-                    .ifPresent(result -> report.add(warn(node, EventReason.MOVE_BLOCKED, blockedMove(result))));
+        if (step instanceof Step.Check check) {
+            if (!check.isComplete()) {
+                return; // the next pass has the results
+            }
+            report.add(warn(node, EventReason.MOVE_BLOCKED, blockedMove(node, check)));
         }
         if (decision instanceof Decision.Hold hold) {
             events.record(Subject.of(node.view()), hold);
@@ -109,37 +119,42 @@ final class Reporter {
         }
     }
 
-    /** A declaration also fixes the IP families, so the advice names an address of each that the Node is to have. */
-    private String waitingMove(TrackedNode node, Step.Write write) {
-        Map<IpFamily, String> firstOfFamily = new LinkedHashMap<>();
-        node.state()
-                .withAddresses(write.publish().addresses())
-                .ips(AddressType.INTERNAL_IP)
-                .forEach(ip -> firstOfFamily.putIfAbsent(ip.family(), ip.toString()));
-        String now = firstOfFamily.isEmpty()
-                ? "raise that limit"
-                : "annotate the Node with " + NodeState.INTERNAL_IP + "=" + String.join(",", firstOfFamily.values());
+    private String waitingMove(TrackedNode node, Patch patch) {
+        List<IpAddress> wanted = patch.newInternalIp().orElseThrow().to();
+        String now =
+                wanted.isEmpty() ? "raise that limit" : "annotate the Node with " + MoveChecks.annotationFor(wanted);
         String cause = node.state().annotation(NodeState.PROVIDED_NODE_IP).isPresent()
                 ? "the kubelet's --node-ip"
                 : "the [Networking] settings";
-        return "The first InternalIP is to move %s, and waits because of --moves-per-minute=%d. To move it now, %s; if it should stay, correct %s."
-                .formatted(write.patch().move().orElseThrow(), options.movesPerMinute(), now, cause);
+        String what = patch.moves().isEmpty()
+                ? "The Node is to gain an IP family, with the InternalIPs " + Text.list(wanted)
+                : "The first InternalIP is to move " + Move.describe(patch.moves());
+        return "%s, and waits because of --moves-per-minute=%d. To move it now, %s; if it should stay, correct %s."
+                .formatted(what, options.movesPerMinute(), now, cause);
     }
 
-    private static String blockedMove(Probe.Result result) {
-        Probe probe = result.probe();
-        return "The first InternalIP is to move from %s to %s, and waits because the kubelet answers on %s and not on %s. If it should move, let the kubelet listen there and open the way to it; nodeaddr keeps trying. If it should stay, correct the setting or annotation that nodeaddr explain names."
+    private static String blockedMove(TrackedNode node, Step.Check check) {
+        List<FailedCheck> failed = check.failedChecks();
+        return "The first InternalIP is to move %s, and waits. %s %s"
                 .formatted(
-                        probe.from(),
-                        probe.to(),
-                        HostAndPort.fromParts(probe.from().toString(), result.port()),
-                        HostAndPort.fromParts(probe.to().toString(), result.port()));
+                        Move.describe(check.publish().moves()),
+                        failed.stream().map(FailedCheck::toString).collect(Collectors.joining(" ")),
+                        MoveChecks.howToOverrule(
+                                failed,
+                                node.state()
+                                        .withAddresses(check.publish().addresses())
+                                        .firstInternalIps()));
     }
 
     private static String describe(NodeChange change) {
         List<String> steps = new ArrayList<>();
-        change.addresses().ifPresent(addresses -> steps.add("set the addresses to " + Text.list(addresses)));
-        change.move().ifPresent(move -> steps.add("move it " + move));
+        change.finalAddresses().ifPresent(addresses -> steps.add("set the addresses to " + Text.list(addresses)));
+        if (!change.moves().isEmpty()) {
+            steps.add("move it " + Move.describe(change.moves()));
+        }
+        if (change.removesManagedLabel()) {
+            steps.add("remove the label " + NodeState.MANAGED_LABEL);
+        }
         change.providerId().ifPresent(id -> steps.add("set the providerID to " + id));
         if (!change.labels().isEmpty()) {
             steps.add("set the labels " + Text.list(change.labels().entrySet()));

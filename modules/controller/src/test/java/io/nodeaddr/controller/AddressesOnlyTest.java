@@ -61,7 +61,8 @@ class AddressesOnlyTest {
         assertThat(rig.internalIp("n1")).isEqualTo("10.1.0.1");
         assertThat(rig.cluster.writes).hasSize(1);
         assertThat(rig.cluster.events).extracting(event -> event.reason()).containsExactly("Synced");
-        assertThat(rig.cluster.events).allMatch(event -> event.message().endsWith("The CCM does the rest."));
+        assertThat(rig.cluster.events)
+                .allMatch(event -> event.message().startsWith("The new Node has InternalIP 10.1.0.1"));
         assertThat(rig.registry
                         .get("nodeaddr.node.initialization.duration")
                         .timer()

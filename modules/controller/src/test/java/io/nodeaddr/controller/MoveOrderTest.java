@@ -6,7 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nodeaddr.controller.fake.FakeCluster;
 import io.nodeaddr.controller.fake.Rig;
+import io.nodeaddr.core.move.Handshake;
+import io.nodeaddr.core.move.MoveCheck;
+import io.nodeaddr.core.move.MoveChecks;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -53,9 +57,12 @@ class MoveOrderTest {
 
     @Test
     void itWaitsForAWorkersProbeButNotForAWorkerThatIsBlockedOrRefused() {
-        rig.probe = (address, port) -> {
+        rig.cluster.kubeletPort = 10250;
+        rig.moveChecks = new MoveChecks(true, Set.of(MoveCheck.IN_SERVICE), false);
+        rig.dialler = (address, port) -> {
             rig.loop.block(ofSeconds(address.toString().endsWith(".1") ? 0 : 2));
-            return !address.toString().equals("10.2.0.3");
+            return Handshake.withoutCertificate(
+                    address.toString().equals("10.2.0.3") ? Handshake.Connection.TIMEOUT : Handshake.Connection.OPEN);
         };
         rig.startWith(4);
         rig.cluster.label("n1", CONTROL_PLANE, "");

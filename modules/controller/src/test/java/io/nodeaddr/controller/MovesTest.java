@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MovesTest {
     private final Rig rig = new Rig();
@@ -36,7 +37,74 @@ class MovesTest {
         assertThat(rig.counter("nodeaddr.moves")).isEqualTo(30);
         assertThat(rig.messages(EventReason.MOVED))
                 .hasSize(30)
-                .contains("The first InternalIP moved from 10.1.0.30 to 10.2.0.30.");
+                .anySatisfy(message -> assertThat(message)
+                        .startsWith("The first InternalIP moved from 10.1.0.30 to 10.2.0.30. Restart"));
+    }
+
+    @Test
+    void aRestartGrantsNoFreshBurst() {
+        rig.startWith(40);
+        rig.select("b");
+        rig.run(ofSeconds(1));
+
+        rig.restart();
+        rig.restart();
+        assertThat(rig.cluster.writes).hasSize(10);
+
+        rig.run(ofMinutes(1));
+        assertThat(rig.cluster.writes).hasSize(20);
+    }
+
+    @Test
+    void anUndoIsNotPacedAfterARestartButMakingTheMoveAgainIs() {
+        rig.startWith(10);
+        rig.select("b");
+        rig.run(ofSeconds(1));
+
+        rig.configure("internal-network-name = a");
+        rig.restart();
+        assertThat(rig.nodesThatAre("settled")).isEqualTo(10);
+
+        rig.select("b");
+        rig.run(ofSeconds(1));
+        assertThat(rig.nodesThatAre("move_waiting")).isEqualTo(10);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"2999-01-01T00:00:00Z", "+1000000000-12-31T23:59:59Z", "-1000000000-01-01T00:00:00Z", "soon"})
+    void aRecordThatANodeMadeUpCostsOneMoveAtMost(String record) {
+        rig.startWith(20);
+        rig.cluster.annotate("n1", NodeState.LAST_MOVE, record);
+
+        rig.configure("internal-network-name = b");
+        rig.restart();
+
+        assertThat(rig.cluster.writes).hasSizeBetween(9, 10);
+    }
+
+    @Test
+    void aFamilyAloneAsksForNoMove() {
+        rig.movesPerMinute = 0;
+        rig.startWith(1);
+        rig.cluster.annotate("n1", NodeState.INTERNAL_IP, "0.0.0.0");
+
+        rig.select("b");
+        rig.run(ofMinutes(1));
+
+        assertThat(rig.internalIp("n1")).isEqualTo("10.1.0.1");
+    }
+
+    @Test
+    void aLoopbackNodeIpDoesNotMakeARequestedMoveWait() {
+        rig.movesPerMinute = 0;
+        rig.startWith(1);
+        rig.cluster.annotate("n1", NodeState.PROVIDED_NODE_IP, "127.0.0.1");
+
+        rig.cluster.annotate("n1", NodeState.INTERNAL_NETWORK, "b");
+        rig.run(ofSeconds(1));
+
+        assertThat(rig.internalIp("n1")).isEqualTo("10.2.0.1");
     }
 
     @Test

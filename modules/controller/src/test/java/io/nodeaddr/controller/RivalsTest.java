@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nodeaddr.controller.fake.FakeCluster;
 import io.nodeaddr.controller.fake.Rig;
+import io.nodeaddr.core.node.NodeAddress;
 import io.nodeaddr.core.node.NodeState;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -37,8 +38,9 @@ class RivalsTest {
     @Test
     void aRivalThatKeepsWritingIsNotFoughtAndIsForgivenOnceItStops() {
         rig.startWith(1);
+        List<NodeAddress> decided = rig.node("n1").addresses();
         for (int i = 0; i < 600; i++) {
-            rig.cluster.overwrite("n1", "rival", "172.16.0.1");
+            rig.cluster.overwrite("n1", "rival", "10.1.0.1");
             rig.run(ofSeconds(1));
         }
         assertThat(rig.cluster.writes).hasSizeBetween(8, 12);
@@ -46,11 +48,11 @@ class RivalsTest {
         assertThat(rig.warnings()).hasSize(1);
 
         rig.run(ofMinutes(16));
-        assertThat(rig.internalIp("n1")).isEqualTo("10.1.0.1");
+        assertThat(rig.node("n1").addresses()).isEqualTo(decided);
         for (int i = 0; i < 2; i++) {
-            rig.cluster.overwrite("n1", "rival", "172.16.0.1");
+            rig.cluster.overwrite("n1", "rival", "10.1.0.1");
             rig.run(ofSeconds(2));
-            assertThat(rig.internalIp("n1")).isEqualTo("10.1.0.1");
+            assertThat(rig.node("n1").addresses()).isEqualTo(decided);
         }
     }
 

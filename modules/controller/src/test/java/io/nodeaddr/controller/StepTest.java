@@ -13,6 +13,7 @@ import io.nodeaddr.controller.internal.state.WorkQueue;
 import io.nodeaddr.controller.internal.write.WriteState;
 import io.nodeaddr.controller.internal.write.WriteState.Mode;
 import io.nodeaddr.core.cloud.Lookup;
+import io.nodeaddr.core.cloud.NodeIdentity;
 import io.nodeaddr.core.node.NodeState;
 import io.nodeaddr.core.policy.Decision;
 import java.util.List;
@@ -38,7 +39,7 @@ class StepTest {
             new                      | OUT_OF_MOVES | Write addresses        | PENDING
             new                      | WRITING      | Wait                   | PENDING
             new                      | PAUSED       | Wait, decided          | PENDING
-            new                      | DRY_RUN      | Wait, decided          | PENDING
+            new                      | DRY_RUN      | DryRun                 | PENDING
             new with its addresses   | READY        | Write metadata         | PENDING
             right                    | READY        | Settle                 | SETTLED
             right                    | PAUSED       | Settle                 | SETTLED
@@ -54,7 +55,7 @@ class StepTest {
             asking to be moved       | OUT_OF_MOVES | Write addresses        | PENDING
             overwritten once         | OUT_OF_MOVES | Write addresses        | PENDING
             overwritten twice        | READY        | Yield                  | OVERWRITTEN
-            overwritten twice        | DRY_RUN      | Wait, decided          | PENDING
+            overwritten twice        | DRY_RUN      | DryRun                 | PENDING
             without an instance      | READY        | Hold                   | HELD
             in an outage             | READY        | Hold                   | HELD
             on no matching network   | READY        | Hold metadata          | HELD
@@ -73,7 +74,7 @@ class StepTest {
         arrange(situation, node);
         Optional<Decision> decision = writes.mode() == Mode.WRITING ? Optional.empty() : decide(node);
 
-        Step step = Step.next(node, decision, writes, false, rig.loop.now());
+        Step step = Step.next(node, decision, writes, rig.moveChecks, rig.loop);
 
         assertThat(describe(step)).isEqualTo(expected);
         assertThat(step.standing()).isEqualTo(standing);
@@ -125,7 +126,12 @@ class StepTest {
         Decision.Publish publish = (Decision.Publish) decide(node).orElseThrow();
         rig.cluster.edit(
                 "n1",
-                old -> new NodeState(old.identity(), publish.addresses(), old.labels(), old.annotations(), tainted));
+                old -> new NodeState(
+                        new NodeIdentity("n1", "fake://n1", ""),
+                        publish.addresses(),
+                        old.labels(),
+                        old.annotations(),
+                        tainted));
         decide(see("n1"));
     }
 

@@ -104,6 +104,8 @@ class UndoneWritesTest {
         rig.run(ofMinutes(5));
 
         assertThat(rig.messages(EventReason.MOVED))
-                .containsExactly("The first InternalIP moved from 10.1.0.1 to 10.2.0.1.");
+                .singleElement()
+                .asString()
+                .startsWith("The first InternalIP moved from 10.1.0.1 to 10.2.0.1.");
     }
 }

@@ -18,14 +18,16 @@ import io.nodeaddr.core.cloud.CloudCalls;
 import io.nodeaddr.core.conf.ConfFile;
 import io.nodeaddr.core.conf.Environment;
 import io.nodeaddr.core.conf.TextFile;
+import io.nodeaddr.core.move.Handshake;
+import io.nodeaddr.core.move.MoveChecks;
 import io.nodeaddr.core.policy.AddressPolicy;
-import io.nodeaddr.core.policy.Networking;
 import io.nodeaddr.core.policy.NodeChange.Mode;
 import io.nodeaddr.testkit.FakeCloud;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -67,9 +69,7 @@ final class Demo {
                 cloud.provider(),
                 Optional.of(ConfFile.open("the embedded cloud", cloud.conf().getBytes(UTF_8))),
                 new Environment(cloud.environment()));
-        AddressPolicy policy =
-                new AddressPolicy(Networking.read(settings, embedded.cloud().families())
-                        .withSteps(embedded.cloud().steps()));
+        AddressPolicy policy = AddressPolicy.of(settings, embedded.cloud());
         return new Configuration(embedded.provider(), settings, embedded.environment(), embedded.cloud(), policy);
     }
 
@@ -82,7 +82,9 @@ final class Demo {
                 false,
                 Optional.empty(),
                 mode,
-                Optional.empty(),
+                // The embedded cluster has no kubelets, and its addresses may be real hosts' on this network.
+                new MoveChecks(false, Set.of(), false),
+                (address, port) -> Handshake.withoutCertificate(Handshake.Connection.UNREACHABLE),
                 true,
                 configuration.provider().ignoreLabels());
         try (ThreadLoop loop = new ThreadLoop()) {

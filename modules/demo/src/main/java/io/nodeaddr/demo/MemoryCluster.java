@@ -1,10 +1,12 @@
 package io.nodeaddr.demo;
 
+import io.fabric8.kubernetes.client.Watcher;
 import io.nodeaddr.controller.cluster.Cluster;
 import io.nodeaddr.controller.cluster.ClusterException;
 import io.nodeaddr.controller.cluster.Event;
 import io.nodeaddr.controller.cluster.NodeView;
 import io.nodeaddr.controller.cluster.RequestView;
+import io.nodeaddr.controller.cluster.StatusPatch;
 import io.nodeaddr.core.node.NodeAddress;
 import io.nodeaddr.core.policy.NodeChange;
 import java.util.ArrayList;
@@ -12,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** A cluster in memory, with the API server's check of versions and the fence's rule. It has Nodes, and no certificate requests. */
@@ -33,7 +36,7 @@ final class MemoryCluster implements Cluster {
         NodeView node = node(name);
         boolean passes = !node.state().hasManagedLabel() || node.state().isIgnored();
         if (passes) {
-            writeAddresses(node, addresses);
+            writeStatus(node, new StatusPatch(addresses, node.state().hasManagedLabel(), Optional.empty()));
         }
         return passes;
     }
@@ -54,13 +57,13 @@ final class MemoryCluster implements Cluster {
     }
 
     @Override
-    public String writeAddresses(NodeView node, List<NodeAddress> addresses) {
-        return write(node, version -> node.withAddresses(addresses, version));
+    public String writeStatus(NodeView node, StatusPatch patch) {
+        return write(node, version -> node.withStatus(patch, version));
     }
 
     @Override
-    public String writeManagedAddresses(NodeView node, List<NodeAddress> addresses) {
-        return write(node, version -> node.withManagedAddresses(addresses, version));
+    public void removeManagedLabel(NodeView node) {
+        writeStatus(node, new StatusPatch(node.state().addresses(), false, Optional.empty()));
     }
 
     @Override

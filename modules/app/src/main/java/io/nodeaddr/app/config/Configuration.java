@@ -58,16 +58,12 @@ public record Configuration(
                     .formatted(file.name(), fitting.get(0).name(), provider.name()));
         }
         CloudConfig cloud = provider.read(provider.readsYaml() ? file : file.requireGcfg(), environment);
-        return new Configuration(
-                provider,
-                file,
-                environment,
-                cloud,
-                new AddressPolicy(Networking.read(file, cloud.families()).withSteps(cloud.steps())));
+        return new Configuration(provider, file, environment, cloud, AddressPolicy.of(file, cloud));
     }
 
     Configuration withNodeLabels(Map<String, String> labels) {
-        return new Configuration(provider, file, environment, cloud, new AddressPolicy(policy.settings(), labels));
+        return new Configuration(
+                provider, file, environment, cloud, new AddressPolicy(policy.settings(), policy.traits(), labels));
     }
 
     Configuration withNameTag(String key) {

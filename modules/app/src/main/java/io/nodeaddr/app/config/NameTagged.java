@@ -3,6 +3,7 @@ package io.nodeaddr.app.config;
 import io.nodeaddr.core.cloud.Cloud;
 import io.nodeaddr.core.cloud.CloudCalls;
 import io.nodeaddr.core.cloud.CloudConfig;
+import io.nodeaddr.core.cloud.CloudTraits;
 import io.nodeaddr.core.cloud.Steps;
 import io.nodeaddr.core.conf.Setting;
 import io.nodeaddr.core.net.IpFamily;
@@ -19,6 +20,11 @@ record NameTagged(CloudConfig.WithTags cloud, String key) implements CloudConfig
     @Override
     public Steps steps() {
         return cloud.steps();
+    }
+
+    @Override
+    public CloudTraits traits() {
+        return cloud.traits();
     }
 
     @Override

@@ -8,7 +8,6 @@ import io.nodeaddr.app.terminal.Terminal;
 import io.nodeaddr.controller.cluster.ClusterException;
 import io.nodeaddr.controller.cluster.NodeView;
 import io.nodeaddr.controller.cluster.RequestView;
-import io.nodeaddr.controller.internal.probe.Dialler;
 import io.nodeaddr.controller.kube.KubeReader;
 import io.nodeaddr.core.UserFacingException;
 import io.nodeaddr.core.cert.ServingCertPolicy;
@@ -16,7 +15,6 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -33,9 +31,6 @@ public final class ExplainCommand implements Runnable {
 
     @Parameters(paramLabel = "NODE", description = "Explain this Node.")
     String name = "";
-
-    @Option(names = "--probe", description = "Also try the kubelet's port on each candidate address, from this host.")
-    boolean probe;
 
     @Mixin
     ScopeOptions scope = new ScopeOptions();
@@ -69,7 +64,7 @@ public final class ExplainCommand implements Runnable {
         Finding finding = survey.examine(List.of(node)).get(0);
         return Explanation.of(
                 finding,
-                probe ? new KubeletProbe(Dialler.overTcp(), terminal).probe(finding) : KubeletProbe.Results.NONE,
+                scope.kubeletProbe(terminal).map(probe -> probe.probe(finding)).orElse(KubeletProbe.Results.NONE),
                 finding.outcome().stream()
                         .flatMap(outcome -> requests.stream()
                                 .map(request -> new Explanation.Request(
@@ -78,6 +73,9 @@ public final class ExplainCommand implements Runnable {
                                                 .map(sound -> certPolicy.objections(
                                                         sound.request(),
                                                         outcome.decision(),
+                                                        outcome.change().moves().isEmpty()
+                                                                ? List.of()
+                                                                : node.state().ips(),
                                                         survey::claims,
                                                         survey.neighbours()))
                                                 .orElse(request.flaws()))))

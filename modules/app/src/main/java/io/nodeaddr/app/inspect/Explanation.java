@@ -35,7 +35,7 @@ record Explanation(
                 OutputOptions.API_VERSION,
                 "Explanation",
                 node.name(),
-                finding.outcome().isPresent() ? null : whyIgnored(finding),
+                finding.served().isPresent() ? null : whyIgnored(finding),
                 lookup instanceof Lookup.Found found ? Found.of(found) : null,
                 finding.outcome().stream()
                         .flatMap(outcome -> outcome.decision().verdicts().stream())
@@ -54,6 +54,9 @@ record Explanation(
     }
 
     private static String whyIgnored(Finding finding) {
+        if (finding.outcome().isPresent()) {
+            return "its kubelet sets its own addresses, and the cloud has no instance for it";
+        }
         return finding.ignoredBy()
                 .map(label -> "it has the label " + label)
                 .orElse("its providerID, " + finding.node().state().identity().providerId()

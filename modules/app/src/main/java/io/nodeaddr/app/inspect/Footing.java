@@ -20,7 +20,7 @@ record Footing(NodeState node, Outcome outcome, Results probes) {
     /** Leaves out the Nodes that are left alone. */
     static List<Footing> of(List<Finding> findings, Map<String, Results> probes) {
         return findings.stream()
-                .flatMap(finding -> finding.outcome().stream()
+                .flatMap(finding -> finding.served().stream()
                         .map(outcome -> new Footing(
                                 finding.node().state(),
                                 outcome,
@@ -36,7 +36,7 @@ record Footing(NodeState node, Outcome outcome, Results probes) {
     /** The first InternalIP once the change is written. */
     Optional<IpAddress> after() {
         NodeState changed =
-                outcome.change().addresses().map(node::withAddresses).orElse(node);
+                outcome.change().finalAddresses().map(node::withAddresses).orElse(node);
         return changed.ips(AddressType.INTERNAL_IP).stream().findFirst();
     }
 

@@ -3,6 +3,8 @@ package io.nodeaddr.app.inspect;
 import io.nodeaddr.app.inspect.Survey.Finding;
 import io.nodeaddr.app.terminal.Terminal;
 import io.nodeaddr.controller.internal.probe.Dialler;
+import io.nodeaddr.core.move.Handshake;
+import io.nodeaddr.core.move.Probe;
 import io.nodeaddr.core.net.IpAddress;
 import io.nodeaddr.core.node.AddressType;
 import io.nodeaddr.core.policy.Decision;
@@ -12,22 +14,27 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Tries the kubelet's port on the addresses that the cloud confirms for a Node. */
 record KubeletProbe(Dialler dialler, Terminal terminal) {
     private static final int AT_ONCE = 128;
+    private static final int DEFAULT_PORT = 10250;
     private static final Set<Rule> NEVER_CANDIDATES = Set.of(Rule.UNUSABLE, Rule.EXCLUDED, Rule.POD_NIC);
 
     /** Tries every candidate. */
     Results probe(Finding finding) {
-        return probe(List.of(finding), (unused, verdict) -> isCandidate(verdict))
+        return probe(
+                        List.of(finding),
+                        (unused, verdict) -> isCandidate(verdict) || isOrBecomesInternal(finding, verdict))
                 .getOrDefault(finding.node().name(), Results.NONE);
     }
 
@@ -43,26 +50,27 @@ record KubeletProbe(Dialler dialler, Terminal terminal) {
 
     private Map<String, Results> probe(List<Finding> findings, BiPredicate<Finding, Verdict> wanted) {
         ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE);
-        Map<String, Map<IpAddress, CompletableFuture<Dialler.Outcome>>> running = new LinkedHashMap<>();
+        Map<String, Map<IpAddress, CompletableFuture<Handshake>>> running = new LinkedHashMap<>();
         for (Finding finding : findings) {
-            int port = Dialler.portOf(finding.node());
-            Map<IpAddress, CompletableFuture<Dialler.Outcome>> own = new LinkedHashMap<>();
+            int announced = finding.node().kubelet().port();
+            int port = announced == 0 ? DEFAULT_PORT : announced;
+            Map<IpAddress, CompletableFuture<Handshake>> own = new LinkedHashMap<>();
             finding.outcome().stream()
                     .flatMap(outcome -> confirmed(outcome.decision()))
-                    .filter(verdict -> wanted.test(finding, verdict))
+                    .filter(verdict -> wanted.test(finding, verdict) || isMovedTo(finding, verdict))
                     .map(verdict -> verdict.range().network())
                     .distinct()
                     .forEach(ip ->
-                            own.put(ip, CompletableFuture.supplyAsync(() -> dialler.attempt(ip, port), threads)));
+                            own.put(ip, CompletableFuture.supplyAsync(() -> dialler.shakeHands(ip, port), threads)));
             running.put(finding.node().name(), own);
         }
         threads.shutdown();
         Map<String, Results> results = new HashMap<>();
         running.forEach((name, own) -> {
             terminal.progress("Trying the kubelets: %d of %d".formatted(results.size(), running.size()));
-            Map<IpAddress, Dialler.Outcome> outcomes = new LinkedHashMap<>();
-            own.forEach((ip, outcome) -> outcomes.put(ip, outcome.join()));
-            results.put(name, new Results(outcomes));
+            Map<IpAddress, Handshake> handshakes = new LinkedHashMap<>();
+            own.forEach((ip, handshake) -> handshakes.put(ip, handshake.join()));
+            results.put(name, new Results(handshakes));
         });
         return results;
     }
@@ -70,7 +78,8 @@ record KubeletProbe(Dialler dialler, Terminal terminal) {
     private static Stream<Verdict> confirmed(Decision decision) {
         return decision.verdicts().stream()
                 .filter(verdict -> verdict.range().isSingleHost()
-                        && Dialler.mayTry(verdict.range().network(), decision));
+                        && verdict.isConfirmed()
+                        && verdict.range().network().scope() == IpAddress.Scope.GLOBAL);
     }
 
     private static boolean isCandidate(Verdict verdict) {
@@ -82,26 +91,41 @@ record KubeletProbe(Dialler dialler, Terminal terminal) {
                 || finding.node().state().ips(AddressType.INTERNAL_IP).stream().anyMatch(verdict::isAbout);
     }
 
+    private static boolean isMovedTo(Finding finding, Verdict verdict) {
+        return finding.outcome().stream()
+                .flatMap(outcome -> outcome.change().moves().stream())
+                .anyMatch(move -> verdict.isAbout(move.probe().to()));
+    }
+
     /** What one kubelet's port did on each address that was tried. */
-    record Results(Map<IpAddress, Dialler.Outcome> outcomes) {
+    record Results(Map<IpAddress, Handshake> handshakes) {
         static final Results NONE = new Results(Map.of());
 
-        Optional<Dialler.Outcome> of(Verdict verdict) {
-            return Optional.ofNullable(outcomes.get(verdict.range().network()))
-                    .filter(outcome -> verdict.range().isSingleHost());
+        Optional<Handshake.Connection> of(Verdict verdict) {
+            return Optional.ofNullable(handshakes.get(verdict.range().network()))
+                    .filter(handshake -> verdict.range().isSingleHost())
+                    .map(Handshake::connection);
+        }
+
+        /** Those of the probes that were tried. */
+        Map<Probe, Probe.Result> of(Set<Probe> probes) {
+            return probes.stream()
+                    .filter(probe -> handshakes.containsKey(probe.to()))
+                    .collect(Collectors.toMap(
+                            probe -> probe, probe -> probe.run(ip -> Objects.requireNonNull(handshakes.get(ip)))));
         }
 
         boolean isOpen(IpAddress address) {
-            return outcomes.get(address) == Dialler.Outcome.OPEN;
+            return handshakes.containsKey(address) && handshakes.get(address).isOpen();
         }
 
         /** False also if the address was not tried. */
         boolean isClosed(IpAddress address) {
-            return outcomes.containsKey(address) && !isOpen(address);
+            return handshakes.containsKey(address) && !isOpen(address);
         }
 
         List<IpAddress> open() {
-            return outcomes.keySet().stream().filter(this::isOpen).toList();
+            return handshakes.keySet().stream().filter(this::isOpen).toList();
         }
     }
 }

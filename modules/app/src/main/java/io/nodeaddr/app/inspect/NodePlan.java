@@ -2,17 +2,24 @@ package io.nodeaddr.app.inspect;
 
 import io.nodeaddr.app.inspect.Survey.Finding;
 import io.nodeaddr.app.inspect.Survey.Outcome;
+import io.nodeaddr.controller.NodeWarning;
+import io.nodeaddr.controller.cluster.NodeView;
+import io.nodeaddr.core.move.FailedCheck;
+import io.nodeaddr.core.move.LastMove;
+import io.nodeaddr.core.move.MoveCheck;
+import io.nodeaddr.core.move.MoveChecks;
 import io.nodeaddr.core.node.ForeignProviderId;
 import io.nodeaddr.core.node.NodeAddress;
 import io.nodeaddr.core.node.NodeState;
-import io.nodeaddr.core.node.StrayKeys;
 import io.nodeaddr.core.policy.Decision;
 import io.nodeaddr.core.policy.HoldReason;
 import io.nodeaddr.core.policy.NodeChange;
 import io.nodeaddr.core.text.Text;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,12 +40,13 @@ record NodePlan(
         List<Label> labels,
         boolean removesTaint,
         boolean removesStartupTaint,
+        boolean removesManagedLabel,
         @Nullable Hold hold,
         List<String> kubeletAnswersOn,
         List<String> warnings) {
     static NodePlan of(Finding finding, KubeletProbe.Results probes) {
         NodeState node = finding.node().state();
-        if (finding.outcome().isEmpty()) {
+        if (finding.served().isEmpty()) {
             return new NodePlan(
                     node.name(),
                     Status.IGNORED,
@@ -50,6 +58,7 @@ record NodePlan(
                     List.of(),
                     false,
                     false,
+                    false,
                     null,
                     List.of(),
                     ForeignProviderId.warning(node)
@@ -57,30 +66,29 @@ record NodePlan(
                             .stream()
                             .toList());
         }
-        Outcome outcome = finding.outcome().get();
+        Outcome outcome = finding.served().get();
         NodeChange change = outcome.change();
-        List<String> warnings = new ArrayList<>(StrayKeys.warnings(node));
-        if (outcome.decision() instanceof Decision.Publish publish) {
-            publish.conflict().ifPresent(warnings::add);
-            publish.fallback().ifPresent(warnings::add);
-        }
-        Move move = change.move().map(it -> Move.of(it, probes)).orElse(null);
+        List<String> warnings =
+                outcome.warnings().stream().map(NodeWarning::message).collect(Collectors.toCollection(ArrayList::new));
+        Move move = change.moves().isEmpty() ? null : Move.of(finding.node(), outcome, probes);
         new Footing(node, outcome, probes)
                 .after()
-                .filter(first -> probes.isClosed(first) && !probes.open().isEmpty())
-                .map(first -> "The kubelet answers on %s, and not on %s, which would be the first InternalIP.%s"
-                        .formatted(
-                                Text.list(probes.open()),
-                                first,
-                                move != null && move.blocked() ? " With --probe, run waits with this move." : ""))
+                .filter(first ->
+                        probes.isClosed(first) && !probes.open().isEmpty() && (move == null || !move.blocked()))
+                .map(first -> "The kubelet answers on %s, and not on %s, which would be the first InternalIP."
+                        .formatted(Text.list(probes.open()), first))
                 .ifPresent(warnings::add);
         Hold hold = outcome.decision() instanceof Decision.Hold held ? new Hold(held.reason(), held.message()) : null;
         return new NodePlan(
                 node.name(),
-                hold != null ? Status.HELD : change.isEmpty() ? Status.UNCHANGED : Status.CHANGED,
+                hold != null
+                        ? Status.HELD
+                        : finding.node().kubeletSetsAddresses()
+                                ? Status.IGNORED
+                                : change.isEmpty() ? Status.UNCHANGED : Status.CHANGED,
                 !change.isEmpty(),
                 node.addresses(),
-                change.addresses().orElse(node.addresses()),
+                change.finalAddresses().orElse(node.addresses()),
                 move,
                 change.providerId().orElse(null),
                 change.labels().entrySet().stream()
@@ -88,6 +96,7 @@ record NodePlan(
                         .toList(),
                 change.removesTaint(),
                 change.removesStartupTaint(),
+                change.removesManagedLabel(),
                 hold,
                 probes.open().stream().map(String::valueOf).toList(),
                 warnings);
@@ -109,15 +118,39 @@ record NodePlan(
         }
     }
 
-    /** A move is {@code blocked} if a probe found the kubelet on the old address, and not on the new one. */
-    record Move(String from, @Nullable String to, boolean paced, boolean blocked) {
-        static Move of(NodeChange.Move move, KubeletProbe.Results probes) {
+    /**
+     * The first of a Node's moves, with the checks of all of them.
+     *
+     * @param blocked whether the kubelet check fails, which only a probe can show
+     * @param overrule how to make the move all the same, if it waits
+     */
+    record Move(
+            String from,
+            @Nullable String to,
+            boolean paced,
+            boolean blocked,
+            List<FailedCheck> failedChecks,
+            @Nullable String overrule) {
+        static Move of(NodeView node, Outcome outcome, KubeletProbe.Results probes) {
+            NodeChange change = outcome.change();
+            MoveChecks checks = outcome.moveChecks();
+            List<NodeAddress> after = change.addresses().orElseThrow();
+            List<FailedCheck> failed = checks.failed(
+                    change.moves(), node.kubelet(), probes.of(checks.probesFor(change.moves(), node.kubelet())));
             return new Move(
-                    move.from().toString(),
-                    move.to().map(String::valueOf).orElse(null),
-                    !move.requested(),
-                    probes.isOpen(move.from())
-                            && move.to().filter(probes::isClosed).isPresent());
+                    change.moves().get(0).from().toString(),
+                    change.moves().get(0).to().map(String::valueOf).orElse(null),
+                    change.paced() && !LastMove.isUndo(node.state(), after, Instant.now()),
+                    failed.stream().anyMatch(each -> each.check() == MoveCheck.KUBELET),
+                    failed,
+                    failed.isEmpty()
+                            ? null
+                            : MoveChecks.howToOverrule(
+                                    failed, node.state().withAddresses(after).firstInternalIps()));
+        }
+
+        boolean waits() {
+            return !failedChecks.isEmpty();
         }
     }
 

@@ -1,8 +1,12 @@
 package io.nodeaddr.app.inspect;
 
+import com.google.common.base.Splitter;
 import io.nodeaddr.app.inspect.KubeletProbe.Results;
 import io.nodeaddr.app.inspect.NodePlan.Status;
 import io.nodeaddr.app.inspect.Survey.Finding;
+import io.nodeaddr.core.net.IpAddress;
+import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.text.Text;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,7 +20,8 @@ record Plan(
         Summary summary,
         List<NodePlan> nodes,
         List<NetworkUse> networks,
-        @Nullable Suggestion suggestion) {
+        @Nullable Suggestion suggestion,
+        List<String> notes) {
     /** {@code probes} is present if the kubelets were tried, and has the results by the Node's name. */
     static Plan of(Survey survey, List<Finding> findings, Optional<Map<String, Results>> probes) {
         List<NodePlan> nodes = findings.stream()
@@ -33,15 +38,37 @@ record Plan(
                 Summary.of(nodes),
                 nodes,
                 NetworkUse.of(findings, probes),
-                isWhole ? Suggestion.find(survey, findings, probes).orElse(null) : null);
+                isWhole ? Suggestion.find(survey, findings, probes).orElse(null) : null,
+                notesOn(findings));
     }
 
-    record Summary(long nodes, long changes, long moves, long held, long unchanged, long ignored) {
+    /** Some installers pass --node-ip unasked, and their users would look for the network in the wrong file. */
+    private static List<String> notesOn(List<Finding> findings) {
+        long declared = findings.stream()
+                .filter(finding -> finding.served().isPresent())
+                .map(finding -> finding.node().state())
+                .filter(node -> node.annotation(NodeState.INTERNAL_IP).isEmpty())
+                .flatMap(node -> node.annotation(NodeState.PROVIDED_NODE_IP).stream())
+                .filter(nodeIp -> Splitter.on(',')
+                        .trimResults()
+                        .splitToStream(nodeIp)
+                        .flatMap(text -> IpAddress.parse(text).stream())
+                        .anyMatch(ip -> ip.scope() == IpAddress.Scope.GLOBAL))
+                .count();
+        return declared == 0
+                ? List.of()
+                : List.of(
+                        "On %s, the kubelet's --node-ip chooses the InternalIP, whatever [Networking] selects. Kubespray takes it from ip in its inventory, and k3s and RKE2 from node-ip in config.yaml, so choose the network there."
+                                .formatted(Text.count(declared, "Node")));
+    }
+
+    record Summary(long nodes, long changes, long moves, long movesWaiting, long held, long unchanged, long ignored) {
         static Summary of(List<NodePlan> all) {
             return new Summary(
                     all.size(),
                     count(all, NodePlan::changes),
                     count(all, node -> node.move() != null),
+                    count(all, node -> node.move() != null && node.move().waits()),
                     count(all, node -> node.status() == Status.HELD),
                     count(all, node -> node.status() == Status.UNCHANGED),
                     count(all, node -> node.status() == Status.IGNORED));

@@ -5,13 +5,11 @@ import io.nodeaddr.app.inspect.Survey.Finding;
 import io.nodeaddr.app.internal.Program;
 import io.nodeaddr.app.terminal.Terminal;
 import io.nodeaddr.controller.cluster.NodeView;
-import io.nodeaddr.controller.internal.probe.Dialler;
 import io.nodeaddr.core.UserFacingException;
 import io.nodeaddr.core.text.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
@@ -52,9 +50,6 @@ public final class PlanCommand implements Callable<Integer> {
             names = "--full",
             description = "Show the whole diff even for more than " + PlanText.MOST_IN_FULL + " Nodes.")
     boolean full;
-
-    @Option(names = "--probe", description = "Also try each kubelet's port on the Node's networks, from this host.")
-    boolean probe;
 
     @Option(names = "--strict", description = "Exit 1 if any Node is held.")
     boolean strict;
@@ -101,12 +96,7 @@ public final class PlanCommand implements Callable<Integer> {
                 .sorted(Comparator.comparing(NodeView::name))
                 .toList();
         List<Finding> findings = survey.examine(wanted);
-        Plan plan = Plan.of(
-                survey,
-                findings,
-                probe
-                        ? Optional.of(new KubeletProbe(Dialler.overTcp(), terminal).probeInternal(findings))
-                        : Optional.empty());
+        Plan plan = Plan.of(survey, findings, scope.kubeletProbe(terminal).map(probe -> probe.probeInternal(findings)));
         if (plan.summary().ignored() == findings.size()) {
             inputs.cloud().logIn(); // an outage must not pass for "nothing to do"
             terminal.note(

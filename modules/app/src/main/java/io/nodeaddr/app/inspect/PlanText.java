@@ -3,6 +3,7 @@ package io.nodeaddr.app.inspect;
 import io.nodeaddr.app.inspect.Plan.Summary;
 import io.nodeaddr.app.terminal.Terminal;
 import io.nodeaddr.app.terminal.Terminal.Style;
+import io.nodeaddr.core.move.FailedCheck;
 import io.nodeaddr.core.node.AddressType;
 import io.nodeaddr.core.node.NodeAddress;
 import io.nodeaddr.core.node.NodeState;
@@ -14,6 +15,8 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A plan as a diff. A long one has a line for each Node, with what needs attention last, next to the summary. */
@@ -42,6 +45,10 @@ final class PlanText {
             printBriefly(shown);
         }
         new NetworksText(terminal).print(plan.networks(), plan.suggestion());
+        for (String note : plan.notes()) {
+            terminal.paragraph("", note);
+            terminal.line("");
+        }
         Summary summary = plan.summary();
         long both = shown.stream()
                 .filter(node -> node.changes() && node.hold() != null)
@@ -51,7 +58,10 @@ final class PlanText {
                 "Plan: %d to change (%s), %d held%s, %d unchanged, %d ignored."
                         .formatted(
                                 summary.changes(),
-                                Text.count(summary.moves(), "move"),
+                                Text.count(summary.moves(), "move")
+                                        + (summary.movesWaiting() == 0
+                                                ? ""
+                                                : ", " + summary.movesWaiting() + " waiting"),
                                 summary.held(),
                                 both == 0 ? "" : " (" + both + " in both)",
                                 summary.unchanged(),
@@ -71,6 +81,9 @@ final class PlanText {
             }
             terminal.line(Style.GOOD, "    + label " + label.key() + "=" + label.after());
         }
+        if (node.removesManagedLabel()) {
+            terminal.line(Style.BAD, "    - label " + NodeState.MANAGED_LABEL + "=true");
+        }
         if (node.removesTaint()) {
             terminal.line(Style.BAD, "    - taint " + NodeState.UNINITIALIZED_TAINT);
         }
@@ -80,7 +93,16 @@ final class PlanText {
         if (node.hold() != null) {
             terminal.paragraph("    ", node.hold().message());
         }
+        printChecks(node);
         node.warnings().forEach(warning -> terminal.paragraph("    ", "Warning: " + warning));
+    }
+
+    private void printChecks(NodePlan node) {
+        NodePlan.Move move = node.move();
+        if (move != null && move.overrule() != null) {
+            move.failedChecks().forEach(failed -> terminal.paragraph("    ", failed.toString()));
+            terminal.paragraph("    ", move.overrule());
+        }
     }
 
     private void printBriefly(List<NodePlan> shown) {
@@ -98,6 +120,21 @@ final class PlanText {
                         held.computeIfAbsent(node.hold().reason(), reason -> new ArrayList<>())
                                 .add(node);
                     }
+                });
+        shown.stream()
+                .filter(node -> node.move() != null && node.move().waits())
+                .collect(Collectors.groupingBy(
+                        node -> waitsFor(Objects.requireNonNull(node.move())), TreeMap::new, Collectors.toList()))
+                .forEach((checks, nodes) -> {
+                    terminal.line("");
+                    terminal.line(
+                            Style.NOTICE,
+                            "%s waiting for: %s. For %s:"
+                                    .formatted(
+                                            Text.count(nodes.size(), "move"),
+                                            checks,
+                                            nodes.get(0).name()));
+                    printChecks(nodes.get(0));
                 });
         held.forEach((reason, nodes) -> {
             terminal.line("");
@@ -126,11 +163,15 @@ final class PlanText {
         NodePlan.Move move = node.move();
         if (move != null) {
             return "MOVE from " + move.from() + " to " + Objects.requireNonNullElse(move.to(), "none")
-                    + (move.blocked() ? ", blocked" : "");
+                    + (move.waits() ? ", waits for: " + waitsFor(move) : "");
         }
         return node.removesTaint() || node.removesStartupTaint()
                 ? "initialise"
                 : node.changes() ? "update" : "no change";
+    }
+
+    private static String waitsFor(NodePlan.Move move) {
+        return Text.list(move.failedChecks().stream().map(FailedCheck::check).toList());
     }
 
     private static String heading(NodePlan node) {

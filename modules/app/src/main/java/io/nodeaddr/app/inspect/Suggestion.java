@@ -99,7 +99,7 @@ record Suggestion(
                             .filter(each -> !each.isHeld())
                             .flatMap(each -> each.networkOf(each.after()).stream())
                             .collect(Collectors.toSet()),
-                    count(all, each -> each.outcome().change().move().isPresent()));
+                    count(all, each -> !each.outcome().change().moves().isEmpty()));
         }
 
         /**

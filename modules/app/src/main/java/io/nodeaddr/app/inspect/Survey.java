@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nodeaddr.app.config.Configuration;
 import io.nodeaddr.app.terminal.Terminal;
+import io.nodeaddr.controller.NodeWarning;
 import io.nodeaddr.controller.cluster.NodeView;
 import io.nodeaddr.controller.kube.NodeSelector;
 import io.nodeaddr.core.UserFacingException;
@@ -12,6 +13,7 @@ import io.nodeaddr.core.cloud.Instance;
 import io.nodeaddr.core.cloud.Lookup;
 import io.nodeaddr.core.cloud.NodeIdentity;
 import io.nodeaddr.core.conf.ConfFile;
+import io.nodeaddr.core.move.MoveChecks;
 import io.nodeaddr.core.net.IpAddress;
 import io.nodeaddr.core.node.NodeState;
 import io.nodeaddr.core.policy.AddressPolicy;
@@ -41,6 +43,7 @@ public final class Survey {
     private final Cloud cloud;
     private final Terminal terminal;
     private final NodeChange.Mode mode;
+    private final MoveChecks moveChecks;
     private final NodeSelector selector;
     private final Map<String, NodeView> nodes = new TreeMap<>();
     private final Map<String, Lookup> answers = new ConcurrentHashMap<>();
@@ -48,7 +51,14 @@ public final class Survey {
     private boolean askedAboutAll;
 
     public Survey(Configuration configuration, Cloud cloud, Collection<NodeView> cluster, Terminal terminal) {
-        this(configuration, cloud, cluster, terminal, NodeChange.Mode.WHOLE_NODE, NodeSelector.ALL);
+        this(
+                configuration,
+                cloud,
+                cluster,
+                terminal,
+                NodeChange.Mode.WHOLE_NODE,
+                new MoveChecks(true, Set.of(), false),
+                NodeSelector.ALL);
     }
 
     /** {@code cluster} has the Nodes that match the selector. */
@@ -58,8 +68,10 @@ public final class Survey {
             Collection<NodeView> cluster,
             Terminal terminal,
             NodeChange.Mode mode,
+            MoveChecks moveChecks,
             NodeSelector selector) {
         this.mode = mode;
+        this.moveChecks = moveChecks;
         this.selector = selector;
         this.configuration = configuration;
         this.cloud = cloud;
@@ -105,9 +117,8 @@ public final class Survey {
         ConfFile file = configuration
                 .file()
                 .withSection(Networking.SECTION, ConfFile.parse("the suggestion", section.getBytes(UTF_8)));
-        Networking settings = Networking.read(file, configuration.cloud().families())
-                .withSteps(configuration.cloud().steps());
-        return examine(earlier.stream().map(Finding::node).toList(), new AddressPolicy(settings));
+
+        return examine(earlier.stream().map(Finding::node).toList(), AddressPolicy.of(file, configuration.cloud()));
     }
 
     private List<Finding> examine(Collection<NodeView> wanted, AddressPolicy policy) {
@@ -132,7 +143,9 @@ public final class Survey {
     private Outcome decide(NodeView node, AddressPolicy policy) {
         Lookup lookup = Objects.requireNonNull(answers.get(node.name()));
         Decision decision = policy.decide(node.state().forPolicy(), lookup, new LazyNeighbours());
-        return new Outcome(lookup, decision, NodeChange.between(node.state(), decision, mode));
+        NodeChange change =
+                node.kubeletSetsAddresses() ? NodeChange.NONE : NodeChange.between(node.state(), decision, mode);
+        return new Outcome(lookup, decision, change, NodeWarning.of(node, decision, mode), moveChecks);
     }
 
     Neighbours neighbours() {
@@ -167,12 +180,12 @@ public final class Survey {
     /** Asks the cloud about the Nodes that a rule needs, when it needs them. */
     private final class LazyNeighbours implements Neighbours {
         @Override
-        public Holders holdersOf(IpAddress address, Instance except) {
+        public Holders holdersOf(IpAddress address, String exceptInstanceId) {
             if (!askedAboutAll) {
                 askedAboutAll = true;
                 ask(nodes.values());
             }
-            return fleet.holdersOf(address, except);
+            return fleet.holdersOf(address, exceptInstanceId);
         }
 
         @Override
@@ -194,7 +207,13 @@ public final class Survey {
         public Finding(NodeView node, Optional<Outcome> outcome) {
             this(node, outcome, node.state().ignoredBy(Map.of()));
         }
+
+        /** Empty also for a Node that turns out to be outside the cloud. */
+        Optional<Outcome> served() {
+            return outcome.filter(it -> !node.isOutsideCloud(it.decision()));
+        }
     }
 
-    public record Outcome(Lookup lookup, Decision decision, NodeChange change) {}
+    public record Outcome(
+            Lookup lookup, Decision decision, NodeChange change, List<NodeWarning> warnings, MoveChecks moveChecks) {}
 }

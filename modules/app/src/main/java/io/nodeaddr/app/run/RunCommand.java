@@ -3,15 +3,17 @@ package io.nodeaddr.app.run;
 import io.nodeaddr.app.config.CloudOptions;
 import io.nodeaddr.app.config.ClusterOptions;
 import io.nodeaddr.app.config.Configuration;
+import io.nodeaddr.app.config.MoveCheckOptions;
 import io.nodeaddr.app.config.ServingCertOptions;
 import io.nodeaddr.app.internal.Program;
 import io.nodeaddr.controller.Options;
-import io.nodeaddr.controller.internal.probe.Dialler;
+import io.nodeaddr.controller.internal.probe.TlsDialler;
 import io.nodeaddr.controller.kube.Leadership.Timings;
 import io.nodeaddr.controller.kube.LeaseName;
 import io.nodeaddr.controller.kube.NodeSelector;
 import io.nodeaddr.core.UserFacingException;
 import io.nodeaddr.core.conf.Environment;
+import io.nodeaddr.core.move.MoveChecks;
 import io.nodeaddr.core.policy.NodeChange;
 import io.nodeaddr.core.text.Text;
 import io.nodeaddr.internal.daemon.Daemon;
@@ -83,8 +85,13 @@ public final class RunCommand implements Callable<Integer> {
 
     @Option(
             names = "--probe",
-            description = "Delay a move while the kubelet answers on the old address and not on the new one.")
+            defaultValue = "true",
+            fallbackValue = "true",
+            description = "Try the kubelet before a move. With false, working Nodes move undrained. Default: true.")
     boolean probe;
+
+    @Mixin
+    MoveCheckOptions moveChecks = new MoveCheckOptions();
 
     @Option(
             names = "--node-selector",
@@ -134,6 +141,7 @@ public final class RunCommand implements Callable<Integer> {
         Optional<Timings> timings = election.timings(dryRun);
         LeaseName lease = election.leaseName();
         NodeSelector selector = new NodeSelector(nodeSelector);
+        MoveChecks checks = moveChecks.checks(probe, approve);
         cloud.useNameTag(servingCerts.nameTag());
         Configuration configuration = cloud.read(new Environment(variables));
         return new Launch(
@@ -141,7 +149,7 @@ public final class RunCommand implements Callable<Integer> {
                 configuration,
                 new Settings.Source(cloud.files(), variables, cloud::read),
                 () -> cluster.connect(variables),
-                options(configuration, selector),
+                options(configuration, checks, selector),
                 selector,
                 listen,
                 lease,
@@ -171,6 +179,10 @@ public final class RunCommand implements Callable<Integer> {
             log().warn(
                             "This cloud proves no address, so no IP SAN is approved. List the nodes' ranges with --serving-cert-cidr.");
         }
+        if (!probe) {
+            log().warn(
+                            "With --probe=false, working Nodes move undrained, even to an address where no kubelet answers.");
+        }
         if (servingCerts.isGiven() && !approve) {
             log().warn("The --serving-cert flags have no effect without --approve-serving-certs.");
         }
@@ -181,7 +193,7 @@ public final class RunCommand implements Callable<Integer> {
         return LoggerFactory.getLogger(RunCommand.class);
     }
 
-    private Options options(Configuration configuration, NodeSelector selector) {
+    private Options options(Configuration configuration, MoveChecks checks, NodeSelector selector) {
         if (movesPerMinute < 0) {
             throw new UserFacingException("--moves-per-minute cannot be negative. Use 0 to allow no move.");
         }
@@ -192,7 +204,8 @@ public final class RunCommand implements Callable<Integer> {
                 dryRun,
                 Optional.of(servingCerts.policy()).filter(policy -> approve),
                 addressesOnly ? NodeChange.Mode.ADDRESSES_ONLY : NodeChange.Mode.WHOLE_NODE,
-                probe ? Optional.of(Dialler.overTcp()::isOpen) : Optional.empty(),
+                checks,
+                new TlsDialler(),
                 selector.takesAll(),
                 configuration.provider().ignoreLabels());
     }

@@ -7,6 +7,7 @@ import io.nodeaddr.app.inspect.KubeletProbe.Results;
 import io.nodeaddr.app.inspect.Survey.Finding;
 import io.nodeaddr.controller.cluster.NodeView;
 import io.nodeaddr.core.cloud.NodeIdentity;
+import io.nodeaddr.core.move.Handshake;
 import io.nodeaddr.core.node.AddressType;
 import io.nodeaddr.core.node.NodeAddress;
 import io.nodeaddr.core.node.NodeState;
@@ -14,11 +15,8 @@ import io.nodeaddr.core.policy.HoldReason;
 import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Machine.Port;
 import io.nodeaddr.testkit.Reply;
-import java.net.ConnectException;
-import java.net.SocketTimeoutException;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -45,13 +43,14 @@ class InspectionTest extends SurveyFixture {
 
     @Test
     void anExternalIpThatOnlyRepeatsAnInternalIpIsMarked() {
-        NodeView node = node(Machine.worker(0))
-                .withAddresses(
-                        List.of(
+        NodeView node = node(Machine.worker(0));
+        node = with(
+                node,
+                node.state()
+                        .withAddresses(List.of(
                                 NodeAddress.of(AddressType.INTERNAL_IP, "172.16.0.2"),
                                 NodeAddress.of(AddressType.EXTERNAL_IP, "172.16.0.2"),
-                                NodeAddress.of(AddressType.EXTERNAL_IP, "192.168.0.2")),
-                        "2");
+                                NodeAddress.of(AddressType.EXTERNAL_IP, "192.168.0.2"))));
 
         assertThat(plan("internal-network-name = k8s", List.of(node)).lines())
                 .contains(
@@ -86,13 +85,12 @@ class InspectionTest extends SurveyFixture {
                 .examine(List.of(node))
                 .get(0);
         KubeletProbe probe = new KubeletProbe(
-                (address, port) -> {
-                    switch (address + ":" + port) {
-                        case "172.16.10.112:10250" -> {}
-                        case "192.168.10.94:10250" -> throw new ConnectException("Connection refused");
-                        default -> throw new SocketTimeoutException();
-                    }
-                },
+                (address, port) -> Handshake.withoutCertificate(
+                        switch (address + ":" + port) {
+                            case "172.16.10.112:10250" -> Handshake.Connection.OPEN;
+                            case "192.168.10.94:10250" -> Handshake.Connection.REFUSED;
+                            default -> Handshake.Connection.TIMEOUT;
+                        }),
                 silent());
 
         Explanation explanation = Explanation.of(finding, probe.probe(finding), List.of());
@@ -150,8 +148,6 @@ class InspectionTest extends SurveyFixture {
     }
 
     private String plan(String networking, List<NodeView> nodes) {
-        Survey survey = survey(networking, nodes);
-        Plan plan = Plan.of(survey, survey.examine(nodes), Optional.empty());
-        return printed(terminal -> new PlanText(terminal).print(plan, false));
+        return plan(networking, nodes.toArray(NodeView[]::new));
     }
 }

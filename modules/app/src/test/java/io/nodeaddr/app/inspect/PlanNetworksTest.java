@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nodeaddr.app.inspect.Survey.Finding;
 import io.nodeaddr.controller.cluster.NodeView;
+import io.nodeaddr.core.move.Handshake;
 import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Machine.Port;
-import java.net.ConnectException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -59,12 +59,15 @@ class PlanNetworksTest extends SurveyFixture {
 
     @Test
     void aMoveAwayFromTheKubeletIsBlocked() {
+        kubeletPort = 10250;
         List<NodeView> nodes = List.of(node(Machine.worker(0), "172.16.0.2"));
 
         assertThat(text(probed("internal-network-name = deploy", nodes, "172.16.")))
-                .contains("(MOVE from 172.16.0.2 to 192.168.0.2, blocked)", "internal-network-name = k8s");
+                .contains(
+                        "(MOVE from 172.16.0.2 to 192.168.0.2, waits for: kubelet, in-service)",
+                        "internal-network-name = k8s");
         assertThat(text(probed("internal-network-name = deploy", nodes, "nowhere")))
-                .contains("(MOVE from 172.16.0.2 to 192.168.0.2)", "No kubelet answered.")
+                .contains("(MOVE from 172.16.0.2 to 192.168.0.2, waits for: kubelet)", "No kubelet answered.")
                 .doesNotContain("internal-network-name = k8s");
     }
 
@@ -139,9 +142,10 @@ class PlanNetworksTest extends SurveyFixture {
         KubeletProbe probe = new KubeletProbe(
                 (address, port) -> {
                     dialled.add(address + ":" + port);
-                    if (!address.toString().startsWith(prefix)) {
-                        throw new ConnectException("Connection refused");
-                    }
+                    return Handshake.withoutCertificate(
+                            address.toString().startsWith(prefix)
+                                    ? Handshake.Connection.OPEN
+                                    : Handshake.Connection.REFUSED);
                 },
                 silent());
         return Plan.of(survey, findings, Optional.of(probe.probeInternal(findings)));

@@ -33,6 +33,9 @@ abstract class SurveyFixture {
         fake.close();
     }
 
+    /** What the kubelets of the Nodes that are made from now on announce. */
+    int kubeletPort;
+
     NodeView node(Machine machine, String... internalIps) {
         NodeState state = new NodeState(
                 new NodeIdentity(machine.name(), fake.providerId(fake.add(machine)), ""),
@@ -42,13 +45,23 @@ abstract class SurveyFixture {
                 Map.of(),
                 Map.of(),
                 false);
-        return new NodeView(machine.name(), "1", state, List.of(), Map.of(), 0);
+        return new NodeView(machine.name(), "1", state, List.of(), Map.of(), kubeletPort);
     }
 
     Survey survey(String networking, List<NodeView> nodes) {
         ConfFile file = ConfFile.parse("cloud.conf", (fake.conf() + "[Networking]\n" + networking).getBytes(UTF_8));
         Configuration configuration = Configuration.read(null, Optional.of(file), new Environment(Map.of()));
         return new Survey(configuration, configuration.cloud().connect(CloudCalls.unobserved()), nodes, silent());
+    }
+
+    static NodeView with(NodeView node, NodeState state) {
+        return new NodeView(node.uid(), "2", state, List.of(), Map.of(), node.kubeletPort());
+    }
+
+    String plan(String networking, NodeView... nodes) {
+        Survey survey = survey(networking, List.of(nodes));
+        Plan plan = Plan.of(survey, survey.examine(List.of(nodes)), Optional.empty());
+        return printed(terminal -> new PlanText(terminal).print(plan, false));
     }
 
     static Terminal silent() {

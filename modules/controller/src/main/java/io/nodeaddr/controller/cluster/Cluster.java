@@ -1,8 +1,6 @@
 package io.nodeaddr.controller.cluster;
 
-import io.nodeaddr.core.node.NodeAddress;
 import io.nodeaddr.core.policy.NodeChange;
-import java.util.List;
 import java.util.function.Consumer;
 
 /**
@@ -21,17 +19,11 @@ public interface Cluster {
         watchRequests(watcher);
     }
 
-    /** Replaces the whole list, and returns the Node's new version. */
-    String writeAddresses(NodeView node, List<NodeAddress> addresses);
+    /** Returns the Node's new version. */
+    String writeStatus(NodeView node, StatusPatch patch);
 
-    /**
-     * Replaces the whole list, sets the managed label, and returns the Node's new version. A cluster that has other
-     * writers overrides this to do both in one request.
-     */
-    default String writeManagedAddresses(NodeView node, List<NodeAddress> addresses) {
-        NodeView written = node.withAddresses(addresses, writeAddresses(node, addresses));
-        return writeMetadata(written, NodeView.MANAGED_LABEL_ALONE);
-    }
+    /** Guarded by the Node's UID alone, since a Node that has left the selector is no longer watched. */
+    void removeManagedLabel(NodeView node);
 
     /** Writes the providerID, the labels and the removal of the taints, and returns the Node's new version. */
     String writeMetadata(NodeView node, NodeChange change);

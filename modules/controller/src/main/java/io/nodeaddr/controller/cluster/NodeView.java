@@ -1,14 +1,15 @@
 package io.nodeaddr.controller.cluster;
 
-import com.google.common.collect.ImmutableSortedMap;
 import io.nodeaddr.core.cloud.NodeIdentity;
-import io.nodeaddr.core.node.NodeAddress;
+import io.nodeaddr.core.move.Kubelet;
+import io.nodeaddr.core.node.AddressType;
 import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.policy.Decision;
+import io.nodeaddr.core.policy.HoldReason;
 import io.nodeaddr.core.policy.NodeChange;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -28,16 +29,11 @@ public record NodeView(
         Map<String, List<String>> writers,
         int kubeletPort,
         List<Map<String, String>> cloudTaints,
-        Map<String, String> specWriters) {
+        Map<String, String> specWriters,
+        boolean cordoned) {
     public static final String FIELD_MANAGER = "nodeaddr";
     public static final String TAINTS = "taints";
     public static final String PROVIDER_ID = "providerID";
-    static final NodeChange MANAGED_LABEL_ALONE = new NodeChange(
-            Optional.empty(),
-            Optional.empty(),
-            Optional.empty(),
-            ImmutableSortedMap.of(NodeState.MANAGED_LABEL, "true"),
-            false);
 
     /** For a {@link Cluster} that needs no copy of the CCM's taint, and does not know who wrote the spec. */
     public NodeView(
@@ -47,7 +43,7 @@ public record NodeView(
             List<Map<String, String>> otherTaints,
             Map<String, List<String>> writers,
             int kubeletPort) {
-        this(uid, version, state, otherTaints, writers, kubeletPort, List.of(), Map.of());
+        this(uid, version, state, otherTaints, writers, kubeletPort, List.of(), Map.of(), false);
     }
 
     public String name() {
@@ -59,14 +55,33 @@ public record NodeView(
         return Stream.concat(cloudTaints.stream(), otherTaints.stream()).toList();
     }
 
-    /** What the Node is once these addresses are written. */
-    public NodeView withAddresses(List<NodeAddress> addresses, String newVersion) {
-        return with(state.withAddresses(addresses), newVersion);
+    public Kubelet kubelet() {
+        return new Kubelet(state, kubeletPort > 0 && kubeletPort <= 0xffff ? kubeletPort : 0, cordoned);
     }
 
-    /** What the Node is once these addresses are written together with the managed label. */
-    public NodeView withManagedAddresses(List<NodeAddress> addresses, String newVersion) {
-        return withAddresses(addresses, newVersion).withMetadata(MANAGED_LABEL_ALONE, newVersion);
+    /**
+     * Whether its kubelet runs without {@code --cloud-provider=external}, and so rewrites the addresses every ten seconds.
+     * What a Node registers with has no field manager.
+     */
+    public boolean kubeletSetsAddresses() {
+        return !state.identity().hasProviderId()
+                && !state.isTainted()
+                && state.annotation(NodeState.PROVIDED_NODE_IP).isEmpty()
+                && !state.ips(AddressType.INTERNAL_IP).isEmpty()
+                && writers.getOrDefault(AddressType.INTERNAL_IP.toString(), List.of()).stream()
+                        .allMatch("kubelet"::equals);
+    }
+
+    /** Whether it is such a Node and has no instance of its own, as a bare-metal worker in a cloud's cluster has none. */
+    public boolean isOutsideCloud(Decision decision) {
+        return kubeletSetsAddresses()
+                && decision instanceof Decision.Hold hold
+                && (hold.reason() == HoldReason.INSTANCE_NOT_FOUND || hold.reason() == HoldReason.INSTANCE_CLAIMED);
+    }
+
+    /** What the Node is once this is written. */
+    public NodeView withStatus(StatusPatch patch, String newVersion) {
+        return with(patch.applyTo(state), newVersion);
     }
 
     /** What the Node is once all of the change but its addresses is written. */
@@ -89,6 +104,6 @@ public record NodeView(
                 .filter(taint -> changed.hasStartupTaint() || !NodeState.STARTUP_TAINT.equals(taint.get("key")))
                 .toList();
         List<Map<String, String>> cloud = changed.uninitialized() ? cloudTaints : List.of();
-        return new NodeView(uid, newVersion, changed, others, writers, kubeletPort, cloud, specWriters);
+        return new NodeView(uid, newVersion, changed, others, writers, kubeletPort, cloud, specWriters, cordoned);
     }
 }

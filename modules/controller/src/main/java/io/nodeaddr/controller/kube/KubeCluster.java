@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import com.google.common.net.UrlEscapers;
+import io.fabric8.kubernetes.client.Watcher;
 import io.fabric8.kubernetes.client.informers.cache.BasicItemStore;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
 import io.nodeaddr.controller.cluster.Approval;
@@ -12,12 +13,11 @@ import io.nodeaddr.controller.cluster.ClusterException;
 import io.nodeaddr.controller.cluster.Event;
 import io.nodeaddr.controller.cluster.NodeView;
 import io.nodeaddr.controller.cluster.RequestView;
-import io.nodeaddr.core.node.NodeAddress;
+import io.nodeaddr.controller.cluster.StatusPatch;
 import io.nodeaddr.core.node.NodeState;
 import io.nodeaddr.core.policy.NodeChange;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -96,22 +96,32 @@ public final class KubeCluster implements Cluster {
     }
 
     @Override
-    public String writeAddresses(NodeView node, List<NodeAddress> addresses) {
-        return patchStatus(node, guardedPatch(node), addresses);
-    }
-
-    /** The status subresource takes labels too. */
-    @Override
-    public String writeManagedAddresses(NodeView node, List<NodeAddress> addresses) {
+    public String writeStatus(NodeView node, StatusPatch status) {
         ObjectNode patch = guardedPatch(node);
-        patch.withObjectProperty("metadata").putObject("labels").put(NodeState.MANAGED_LABEL, "true");
-        return patchStatus(node, patch, addresses);
+        if (status.managed() != node.state().hasManagedLabel()) {
+            putManagedLabel(patch, status.managed());
+        }
+        status.lastMove()
+                .ifPresent(move -> patch.withObjectProperty("metadata")
+                        .putObject("annotations")
+                        .put(NodeState.LAST_MOVE, move.toString()));
+        ArrayNode list = patch.putObject("status").putArray("addresses");
+        status.addresses()
+                .forEach(each -> list.addObject().put("type", each.type()).put("address", each.address()));
+        return versionIn(send(RbacRule.PATCH_STATUS, "PATCH", pathOf(node) + "/status", patch));
     }
 
-    private String patchStatus(NodeView node, ObjectNode patch, List<NodeAddress> addresses) {
-        ArrayNode list = patch.putObject("status").putArray("addresses");
-        addresses.forEach(each -> list.addObject().put("type", each.type()).put("address", each.address()));
-        return versionIn(send(RbacRule.PATCH_STATUS, "PATCH", pathOf(node) + "/status", patch));
+    @Override
+    public void removeManagedLabel(NodeView node) {
+        ObjectNode patch = JSON.createObjectNode();
+        patch.putObject("metadata").put("uid", node.uid());
+        putManagedLabel(patch, false);
+        send(RbacRule.PATCH_STATUS, "PATCH", pathOf(node) + "/status", patch);
+    }
+
+    /** In a merge patch, null removes a key. */
+    private static void putManagedLabel(ObjectNode patch, boolean managed) {
+        patch.withObjectProperty("metadata").putObject("labels").put(NodeState.MANAGED_LABEL, managed ? "true" : null);
     }
 
     @Override

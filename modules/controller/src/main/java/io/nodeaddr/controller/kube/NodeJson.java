@@ -40,6 +40,7 @@ final class NodeJson {
     private String providerId = "";
     private String systemUuid = "";
     private boolean hasStartupTaint;
+    private boolean cordoned;
     private int kubeletPort;
 
     private NodeJson(JsonParser json) {
@@ -76,7 +77,8 @@ final class NodeJson {
                 WRITERS.intern(writers),
                 kubeletPort,
                 TAINTS.intern(cloudTaints),
-                SPEC_WRITERS.intern(specWriters));
+                SPEC_WRITERS.intern(specWriters),
+                cordoned);
     }
 
     private void metadata() {
@@ -101,6 +103,7 @@ final class NodeJson {
         while (nextField()) {
             switch (json.currentName()) {
                 case "providerID" -> providerId = json.getString();
+                case "unschedulable" -> cordoned = json.getValueAsBoolean();
                 case "taints" -> {
                     while (nextItem()) {
                         Map<String, String> taint = texts();

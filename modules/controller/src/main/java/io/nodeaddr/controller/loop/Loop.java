@@ -1,6 +1,7 @@
 package io.nodeaddr.controller.loop;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.random.RandomGenerator;
 
 /**
@@ -10,6 +11,9 @@ import java.util.random.RandomGenerator;
 public interface Loop {
     /** The time since the loop began. It never goes back. */
     Duration now();
+
+    /** The time of day, for what has to outlive the process. */
+    Instant instant();
 
     /** Runs the task on the loop. May be called from any thread. */
     void post(Runnable task);

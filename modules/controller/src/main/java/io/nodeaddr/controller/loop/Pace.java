@@ -8,7 +8,7 @@ public final class Pace {
     private final Loop loop;
     private final Duration interval;
     private final Duration burstLength;
-    private Duration fullAt = Duration.ZERO;
+    private Duration fullAt = Duration.ofDays(-1);
 
     /** Allows {@code burst} at once, and then one in each interval. */
     public Pace(Loop loop, int burst, Duration interval) {
@@ -24,6 +24,12 @@ public final class Pace {
         }
         fullAt = Comparators.max(fullAt, now).plus(interval);
         return true;
+    }
+
+    /** Takes a token as of an earlier time, such as one before the loop began, and leaves no debt. */
+    public void takeAt(Duration time) {
+        fullAt = Comparators.min(Comparators.max(fullAt, time), time.plus(burstLength))
+                .plus(interval);
     }
 
     /** Returns a token that was not used after all. */

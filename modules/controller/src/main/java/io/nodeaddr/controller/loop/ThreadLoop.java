@@ -2,6 +2,7 @@ package io.nodeaddr.controller.loop;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Random;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
@@ -39,6 +40,11 @@ public final class ThreadLoop implements Loop, AutoCloseable {
     @Override
     public Duration now() {
         return Duration.ofNanos(System.nanoTime() - began);
+    }
+
+    @Override
+    public Instant instant() {
+        return Instant.now();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.nodeaddr.controller.fake;
 
+import io.fabric8.kubernetes.client.Watcher;
 import io.nodeaddr.controller.cluster.Approval;
 import io.nodeaddr.controller.cluster.Cluster;
 import io.nodeaddr.controller.cluster.ClusterException;
@@ -7,6 +8,7 @@ import io.nodeaddr.controller.cluster.ClusterException.Kind;
 import io.nodeaddr.controller.cluster.Event;
 import io.nodeaddr.controller.cluster.NodeView;
 import io.nodeaddr.controller.cluster.RequestView;
+import io.nodeaddr.controller.cluster.StatusPatch;
 import io.nodeaddr.core.node.AddressType;
 import io.nodeaddr.core.node.NodeAddress;
 import io.nodeaddr.core.node.NodeState;
@@ -54,6 +56,10 @@ public final class FakeCluster implements Cluster {
     /** If set, the watch shows only the Nodes that pass it. */
     public Predicate<NodeState> selector;
 
+    /** What the kubelets announce from their Node's next version on. */
+    public int kubeletPort;
+
+    private final Set<String> cordoned = new HashSet<>();
     private final List<Approval> approvals = new ArrayList<>();
     private Consumer<Approval> approvalWatcher = approval -> {};
     private final FakeLoop loop;
@@ -70,6 +76,15 @@ public final class FakeCluster implements Cluster {
     public void create(NodeState state) {
         nodes.delete(state.name());
         store("uid-" + version, state, Map.of());
+    }
+
+    public void cordon(String name, boolean isCordoned) {
+        if (isCordoned) {
+            cordoned.add(name);
+        } else {
+            cordoned.remove(name);
+        }
+        heartbeat(name);
     }
 
     public void heartbeat(String name) {
@@ -95,13 +110,7 @@ public final class FakeCluster implements Cluster {
 
     /** A null value removes the label. */
     public static NodeState withLabel(NodeState node, String key, String value) {
-        return new NodeState(
-                node.identity(),
-                node.addresses(),
-                with(node.labels(), key, value),
-                node.annotations(),
-                node.uninitialized(),
-                node.hasStartupTaint());
+        return node.withLabel(key, Optional.ofNullable(value));
     }
 
     public static NodeState withStartupTaint(NodeState node) {
@@ -136,20 +145,11 @@ public final class FakeCluster implements Cluster {
         NodeView old = nodes.get(name);
         Optional<String> id =
                 Optional.of(providerId).filter(it -> !old.state().identity().hasProviderId());
-        NodeChange change = new NodeChange(Optional.empty(), Optional.empty(), id, new TreeMap<>(), true);
+        NodeChange change =
+                new NodeChange(Optional.empty(), List.of(), false, Optional.empty(), id, new TreeMap<>(), true, false);
         Map<String, String> specWriters = id.isPresent() ? Map.of(NodeView.PROVIDER_ID, manager) : Map.of();
         NodeState state = old.withMetadata(change, "").state();
-        nodes.put(
-                name,
-                new NodeView(
-                        old.uid(),
-                        String.valueOf(++version),
-                        state,
-                        List.of(),
-                        old.writers(),
-                        0,
-                        List.of(),
-                        specWriters));
+        store(old.uid(), state, old.writers(), specWriters);
     }
 
     public void edit(String name, UnaryOperator<NodeState> change) {
@@ -194,25 +194,20 @@ public final class FakeCluster implements Cluster {
     }
 
     @Override
-    public String writeAddresses(NodeView node, List<NodeAddress> addresses) {
+    public String writeStatus(NodeView node, StatusPatch status) {
         return patch(
                 node,
                 Fault.NONE,
-                old -> admit(
-                        old,
-                        old.state().withAddresses(addresses),
-                        Map.of("InternalIP", List.of(NodeView.FIELD_MANAGER))));
+                old -> admit(old, status.applyTo(old.state()), Map.of("InternalIP", List.of(NodeView.FIELD_MANAGER))));
     }
 
     @Override
-    public String writeManagedAddresses(NodeView node, List<NodeAddress> addresses) {
-        return patch(
-                node,
-                Fault.NONE,
-                old -> admit(
-                        old,
-                        old.withManagedAddresses(addresses, "").state(),
-                        Map.of("InternalIP", List.of(NodeView.FIELD_MANAGER))));
+    public void removeManagedLabel(NodeView node) {
+        attempts.add(node.name());
+        call(node.name(), Fault.NONE, () -> {
+            requireUnchanged(nodes.get(node.name()), stored -> stored.uid().equals(node.uid()));
+            label(node.name(), NodeState.MANAGED_LABEL, null);
+        });
     }
 
     @Override
@@ -283,7 +278,24 @@ public final class FakeCluster implements Cluster {
     }
 
     private void store(String uid, NodeState state, Map<String, List<String>> writers) {
-        nodes.put(state.name(), new NodeView(uid, String.valueOf(++version), state, List.of(), writers, 0));
+        store(uid, state, writers, Map.of());
+    }
+
+    private void store(
+            String uid, NodeState state, Map<String, List<String>> writers, Map<String, String> specWriters) {
+        boolean isCordoned = cordoned.contains(state.name());
+        nodes.put(
+                state.name(),
+                new NodeView(
+                        uid,
+                        String.valueOf(++version),
+                        state,
+                        List.of(),
+                        writers,
+                        kubeletPort,
+                        List.of(),
+                        specWriters,
+                        isCordoned));
     }
 
     private static Map<String, String> with(Map<String, String> map, String key, String value) {

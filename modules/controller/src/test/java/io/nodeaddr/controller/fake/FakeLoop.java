@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 import com.google.common.collect.Comparators;
 import io.nodeaddr.controller.loop.Loop;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -71,6 +72,11 @@ public final class FakeLoop implements Loop {
     @Override
     public Duration now() {
         return now;
+    }
+
+    @Override
+    public Instant instant() {
+        return Instant.EPOCH.plus(now);
     }
 
     @Override

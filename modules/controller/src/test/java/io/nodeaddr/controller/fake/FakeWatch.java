@@ -58,6 +58,7 @@ public final class FakeWatch<T> {
 
     void start(Cluster.Watcher<T> newWatcher) {
         watcher = newWatcher;
+        told.clear();
         relistAfter(loop.randomDelay());
     }
 

@@ -96,6 +96,14 @@ public final class Machines {
         return generations.get(number);
     }
 
+    public boolean hasBeenOnAnother(String name, IpAddress ip) {
+        return generations.stream()
+                .filter(instance -> !instance.id().equals(name))
+                .flatMap(instance -> instance.nics().stream())
+                .anyMatch(nic -> nic.routed().contains(Cidr.host(ip))
+                        || nic.addresses().get(0).ip().equals(ip));
+    }
+
     public Client connect() {
         return new Client();
     }

@@ -12,10 +12,12 @@ import io.nodeaddr.controller.Metrics;
 import io.nodeaddr.controller.Options;
 import io.nodeaddr.controller.cluster.Event;
 import io.nodeaddr.controller.cluster.RequestView;
+import io.nodeaddr.controller.internal.probe.Dialler;
 import io.nodeaddr.core.cert.ServingCertPolicy;
 import io.nodeaddr.core.cert.ServingRequest;
 import io.nodeaddr.core.cloud.NodeIdentity;
 import io.nodeaddr.core.conf.ConfFile;
+import io.nodeaddr.core.move.MoveChecks;
 import io.nodeaddr.core.net.IpAddress;
 import io.nodeaddr.core.node.AddressType;
 import io.nodeaddr.core.node.NodeAddress;
@@ -29,7 +31,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiPredicate;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -43,13 +45,17 @@ public final class Rig {
     public Duration sweepPeriod = ofHours(24);
     public int movesPerMinute = 10;
     public boolean dryRun;
-    public BiPredicate<IpAddress, Integer> probe;
+    public MoveChecks moveChecks = new MoveChecks(true, Set.of(), false);
+    public Dialler dialler = (address, port) -> {
+        throw new AssertionError("no kubelet announces a port");
+    };
     public NodeChange.Mode mode = NodeChange.Mode.WHOLE_NODE;
     public Predicate<String> ownsProviderId = id -> id.startsWith(Machines.SCHEME);
 
     public final SimpleMeterRegistry registry = new SimpleMeterRegistry();
     private AddressPolicy policy = reading("internal-network-name = a");
     private Controller controller;
+    private StoppableLoop process;
 
     public Rig() {
         this(1);
@@ -73,12 +79,21 @@ public final class Rig {
                 dryRun,
                 certs,
                 mode,
-                Optional.ofNullable(probe),
+                moveChecks,
+                dialler,
                 cluster.selector == null,
                 Map.of("fake.test/managed", "false"));
-        controller = new Controller(loop, cluster, clients.get(0), policy, options, new Metrics(registry));
+        process = new StoppableLoop(loop);
+        controller = new Controller(process, cluster, clients.get(0), policy, options, new Metrics(registry));
         controller.start();
         run(ofSeconds(1));
+    }
+
+    /** Kills the controller, and starts another with the same settings. */
+    public void restart() {
+        process.stop();
+        registry.clear();
+        start();
     }
 
     /** Starts with the machines and Nodes n1, n2 and so on, and forgets how they were initialised. */

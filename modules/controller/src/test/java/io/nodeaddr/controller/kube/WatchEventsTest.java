@@ -64,8 +64,8 @@ class WatchEventsTest {
     @Test
     void theCcmsTaintOutlastsTheRemovalOfOurOwn() throws IOException {
         NodeView node = view(realNode().replace("node.kubernetes.io/not-ready", NodeState.STARTUP_TAINT));
-        NodeChange change =
-                new NodeChange(Optional.empty(), Optional.empty(), Optional.empty(), new TreeMap<>(), false, true);
+        NodeChange change = new NodeChange(
+                Optional.empty(), List.of(), false, Optional.empty(), Optional.empty(), new TreeMap<>(), false, true);
 
         assertThat(node.state().hasStartupTaint()).isTrue();
         assertThat(node.withMetadata(change, "4712").allTaints())

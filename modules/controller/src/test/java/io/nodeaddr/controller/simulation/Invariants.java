@@ -8,7 +8,7 @@ import io.nodeaddr.controller.fake.FakeCluster;
 import io.nodeaddr.controller.fake.FakeLoop;
 import io.nodeaddr.controller.fake.Machines;
 import io.nodeaddr.controller.fake.Rig;
-import io.nodeaddr.core.net.IpAddress;
+import io.nodeaddr.core.cloud.Nic;
 import io.nodeaddr.core.node.AddressType;
 import io.nodeaddr.core.node.NodeState;
 import io.nodeaddr.core.policy.Decision;
@@ -44,6 +44,10 @@ final class Invariants {
             NodeState before = write.before().state();
             NodeState after = write.after().state();
             require(before.isInScope(rig.ownsProviderId), "an ignored Node is never written", write);
+            require(!setsOwnAddresses(write.before()), "a kubelet is not fought", write);
+            if (isRemoval(write)) {
+                continue;
+            }
             require(!after.ips(AddressType.INTERNAL_IP).isEmpty(), "no Node is blanked", write);
             int generation = Machines.generationOf(after);
             if (rig.mode.isToUntaint(before) && !rig.mode.isToUntaint(after)) {
@@ -60,7 +64,8 @@ final class Invariants {
                 Duration left = departures.remove(placeOf(write.after()));
                 boolean isUndo = left != null && write.at().minus(left).toHours() == 0;
                 departures.put(placeOf(write.before()), write.at());
-                if (isUnrequestedMove(write) && !isUndo) {
+                // After a rival's write the controller may be repairing, which is no move.
+                if (Machines.generationOf(before) >= 0 && isUnrequestedMove(before, after) && !isUndo) {
                     moves.add(write.at());
                 }
             }
@@ -95,16 +100,7 @@ final class Invariants {
                 .toList();
         List<Object> expected = new ArrayList<>(Collections.nCopies(nodes.size() - managed.size(), "ignored"));
         for (NodeState node : managed) {
-            Decision decision = decide(node);
-            NodeChange change = NodeChange.between(node, decision, rig.mode);
-            boolean mayWait = rig.movesPerMinute == 0
-                    && change.move().filter(move -> !move.requested()).isPresent();
-            require(change.isEmpty() || mayWait, "everything converges", List.of(node, change));
-            if (decision instanceof Decision.Hold hold) {
-                expected.addAll(List.of("held", hold.reason()));
-            } else {
-                expected.add(mayWait ? "move_waiting" : "settled");
-            }
+            expected.addAll(expectedStanding(rig.cluster.nodes.get(node.name())));
         }
         for (String state : List.of("settled", "pending", "held", "move_waiting", "overwritten", "ignored")) {
             checkGauge(Collections.frequency(expected, state), "nodeaddr.nodes", "state", state);
@@ -114,6 +110,25 @@ final class Invariants {
         }
         checkGauge(managed.stream().filter(rig.mode::isToUntaint).count(), "nodeaddr.nodes.uninitialized");
         checkGauge(0, "nodeaddr.queue.depth", "queue", "write");
+    }
+
+    private List<Object> expectedStanding(NodeView view) {
+        NodeState node = view.state();
+        Decision decision = decide(node);
+        if (setsOwnAddresses(view)) {
+            return decision instanceof Decision.Hold hold && hold.reason() != HoldReason.INSTANCE_NOT_FOUND
+                    ? List.of("held", hold.reason())
+                    : List.of("ignored");
+        }
+        NodeChange change = NodeChange.between(node, decision, rig.mode);
+        if (decision instanceof Decision.Hold hold) {
+            require(change.isEmpty(), "everything converges", List.of(node, change));
+            return List.of("held", hold.reason());
+        }
+        NodeState wanted = node.withAddresses(((Decision.Publish) decision).addresses());
+        boolean mayWait = rig.movesPerMinute == 0 && !change.isEmpty() && isUnrequestedMove(node, wanted);
+        require(change.isEmpty() || mayWait, "everything converges", List.of(node, change));
+        return List.of(mayWait ? "move_waiting" : "settled");
     }
 
     void checkRetiredCloudsAreClosed() {
@@ -137,6 +152,7 @@ final class Invariants {
                 .map(NodeView::state)
                 .filter(each -> each.isInScope(rig.ownsProviderId))
                 .forEach(each -> fleet.record(each.name(), rig.cloud.lookUp(each.identity())));
+        rig.cluster.nodes.all().forEach(each -> fleet.observe(each.state()));
         return rig.policy().decide(node.forPolicy(), rig.cloud.lookUp(node.identity()), fleet);
     }
 
@@ -168,21 +184,52 @@ final class Invariants {
     }
 
     private static List<Object> placeOf(NodeView node) {
-        return List.of(node.uid(), node.state().ips(AddressType.INTERNAL_IP).get(0));
+        return List.of(node.uid(), node.state().firstInternalIps());
     }
 
-    /** After a rival's write the controller may be repairing, which is no move. */
-    private boolean isUnrequestedMove(FakeCluster.Write write) {
+    /** Told from the fake machines' own facts, and not by the policy. */
+    private boolean isUnrequestedMove(NodeState before, NodeState after) {
+        if (before.isTainted()
+                || before.firstInternalIps().isEmpty()
+                || before.firstInternalIps().equals(after.firstInternalIps())) {
+            return false;
+        }
+        String from = before.firstInternalIps().get(0).toString();
+        String to = after.firstInternalIps().get(0).toString();
+        Map<String, String> networks = new HashMap<>();
+        for (Nic nic : rig.cloud.generation(Machines.generationOf(after)).nics()) {
+            nic.addresses()
+                    .forEach(address ->
+                            networks.put(address.ip().toString(), nic.network().title()));
+            nic.routed()
+                    .forEach(range -> networks.put(
+                            range.network().toString(), nic.network().title()));
+        }
+        String network = before.annotations().getOrDefault(NodeState.INTERNAL_NETWORK, "");
+        boolean isRequested = to.equals(before.annotations().get(NodeState.INTERNAL_IP))
+                || (network.equals(networks.get(to)) && !network.equals(networks.get(from)));
+        return networks.containsKey(from) && !isRequested;
+    }
+
+    private static boolean setsOwnAddresses(NodeView node) {
+        NodeState state = node.state();
+        return state.identity().providerId().isEmpty()
+                && !state.isTainted()
+                && !state.firstInternalIps().isEmpty()
+                && !state.annotations().containsKey(NodeState.PROVIDED_NODE_IP)
+                && Set.of("kubelet").containsAll(node.writers().getOrDefault("InternalIP", List.of()));
+    }
+
+    /** Takes the label or addresses away and adds nothing. An address may go only if some other machine has had it. */
+    private boolean isRemoval(FakeCluster.Write write) {
         NodeState before = write.before().state();
         NodeState after = write.after().state();
-        IpAddress from = before.ips(AddressType.INTERNAL_IP).get(0);
-        return !before.isTainted()
-                && before.annotations().isEmpty()
-                && Machines.generationOf(before) >= 0
-                && !from.equals(after.ips(AddressType.INTERNAL_IP).get(0))
-                && rig.cloud.generation(Machines.generationOf(after)).nics().stream()
-                        .flatMap(nic -> nic.addresses().stream())
-                        .anyMatch(address -> address.ip().equals(from));
+        boolean isUnlabelled = before.hasManagedLabel() && !after.hasManagedLabel();
+        return before.addresses().containsAll(after.addresses())
+                && (isUnlabelled || after.ips().size() < before.ips().size())
+                && before.ips().stream()
+                        .filter(ip -> !after.ips().contains(ip))
+                        .allMatch(ip -> rig.cloud.hasBeenOnAnother(before.name(), ip));
     }
 
     /** A write lands a little after it took its token, and one that failed returns its token a little after that. */

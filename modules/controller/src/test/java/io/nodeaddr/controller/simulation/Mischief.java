@@ -6,6 +6,7 @@ import io.nodeaddr.controller.fake.FakeCluster;
 import io.nodeaddr.controller.fake.Machines;
 import io.nodeaddr.controller.fake.Rig;
 import io.nodeaddr.core.cloud.NodeIdentity;
+import io.nodeaddr.core.move.Handshake;
 import io.nodeaddr.core.node.NodeState;
 import io.nodeaddr.core.policy.NodeChange.Mode;
 import java.time.Duration;
@@ -52,6 +53,7 @@ final class Mischief {
         addForNode(2, this::overwrite);
         addForNode(2, this::annotate);
         addForNode(1, this::reportSystemUuid);
+        addForNode(2, name -> cluster.cordon(name, random.nextBoolean()));
         addForNode(3, name -> cluster.ignore(name, !rig.node(name).isIgnored() && random.nextBoolean()));
         addForNode(2, name -> cluster.label(name, CONTROL_PLANE, random.nextBoolean() ? "" : null));
         if (rig.mode == Mode.ADDRESSES_ONLY) {
@@ -64,9 +66,11 @@ final class Mischief {
 
     void populate() {
         if (random.nextBoolean()) {
-            rig.probe = (address, port) -> {
+            rig.cluster.kubeletPort = 10250;
+            rig.dialler = (address, port) -> {
                 rig.loop.block(ofMillis(random.nextInt(2000)));
-                return kubeletsAnswer || random.nextBoolean();
+                boolean isOpen = kubeletsAnswer || random.nextBoolean();
+                return Handshake.withoutCertificate(isOpen ? Handshake.Connection.OPEN : Handshake.Connection.TIMEOUT);
             };
         }
         rig.loop.stallWithChance(oneOf(List.of(0.0, 0.1, 0.5)));
@@ -80,6 +84,7 @@ final class Mischief {
 
     void stop() {
         kubeletsAnswer = true;
+        rig.cluster.nodes.all().forEach(node -> rig.cluster.cordon(node.name(), true));
         rig.cloud.fails = node -> false;
         rig.cloud.latency = node -> Duration.ZERO;
         rig.cluster.faults = name -> FakeCluster.Fault.NONE;
@@ -135,7 +140,8 @@ final class Mischief {
     private void annotate(String name) {
         int kind = random.nextInt(4);
         rig.cluster.annotate(name, NodeState.INTERNAL_NETWORK, kind == 0 ? oneOf(List.of("a", "b")) : null);
-        rig.cluster.annotate(name, NodeState.INTERNAL_IP, kind == 1 ? oneOf(ROUTED) : null);
+        rig.cluster.annotate(name, NodeState.INTERNAL_IP, kind == 1 ? oneOf(ROUTED) : kind == 2 ? "0.0.0.0" : null);
+        rig.cluster.annotate(name, NodeState.PROVIDED_NODE_IP, random.nextInt(4) == 0 ? "127.0.0.1" : null);
     }
 
     private void reportSystemUuid(String name) {

@@ -2,6 +2,7 @@ package io.nodeaddr.internal.daemon;
 
 import io.nodeaddr.controller.loop.Loop;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -39,6 +40,11 @@ final class ManualLoop implements Loop {
     @Override
     public Duration now() {
         return now;
+    }
+
+    @Override
+    public Instant instant() {
+        return Instant.EPOCH.plus(now);
     }
 
     @Override

@@ -7,11 +7,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpServer;
 import io.fabric8.kubernetes.client.Config;
 import io.nodeaddr.controller.Options;
+import io.nodeaddr.controller.internal.probe.TlsDialler;
 import io.nodeaddr.controller.kube.KubeApi;
 import io.nodeaddr.controller.kube.LeaseName;
 import io.nodeaddr.controller.kube.NodeSelector;
 import io.nodeaddr.core.UserFacingException;
 import io.nodeaddr.core.conf.Environment;
+import io.nodeaddr.core.move.MoveChecks;
+import io.nodeaddr.core.policy.NodeChange;
 import io.nodeaddr.testkit.FakeOpenStack;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -27,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -130,7 +134,17 @@ class StatusRoutesTest {
     }
 
     private Launch launch(Supplier<KubeApi> cluster) {
-        Options options = new Options(id -> true, Duration.ofHours(1), 10, false, Optional.empty());
+        Options options = new Options(
+                id -> true,
+                Duration.ofHours(1),
+                10,
+                false,
+                Optional.empty(),
+                NodeChange.Mode.WHOLE_NODE,
+                new MoveChecks(false, Set.of(), false),
+                new TlsDialler(),
+                true,
+                Map.of());
         Settings settings = source.reader().apply(new Environment(Map.of()));
         return new Launch(
                 "1.2.3",

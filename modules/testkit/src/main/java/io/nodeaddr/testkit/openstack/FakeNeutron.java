@@ -2,6 +2,9 @@ package io.nodeaddr.testkit.openstack;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import io.nodeaddr.core.net.Cidr;
+import io.nodeaddr.core.net.IpAddress;
+import io.nodeaddr.core.net.IpFamily;
 import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Reply;
 import io.nodeaddr.testkit.Request;
@@ -17,14 +20,19 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The ports, floating IPs and networks of a fake OpenStack. */
+/** The ports, floating IPs, networks and subnets of a fake OpenStack. */
 public final class FakeNeutron {
     public static final String ROOT = "/network/v2.0";
     private static final Set<String> NOT_FILTERS = Set.of("limit", "marker", "fields");
     private static final Map<String, Set<String>> FILTERS = Map.of(
-            "ports", Set.of("id", "device_id", "device_owner", "network_id"),
-            "floatingips", Set.of("id", "port_id"),
-            "networks", Set.of("id", "name"));
+            "ports",
+            Set.of("id", "device_id", "device_owner", "network_id"),
+            "floatingips",
+            Set.of("id", "port_id"),
+            "networks",
+            Set.of("id", "name"),
+            "subnets",
+            Set.of("id"));
 
     private final Collection<Machine> machines;
     private final Function<UUID, Optional<Machine>> byId;
@@ -46,6 +54,7 @@ public final class FakeNeutron {
         Stream<Map<String, Object>> found = switch (collection) {
             case "ports" -> owners(request, "id").flatMap(FakeNeutron::ports);
             case "floatingips" -> owners(request, "port_id").flatMap(FakeNeutron::floatingIps);
+            case "subnets" -> subnets(request);
             default -> networks();
         };
         for (String filter : Sets.difference(request.parameters().keySet(), NOT_FILTERS)) {
@@ -106,7 +115,12 @@ public final class FakeNeutron {
         port.put("status", machine.running() && nic.role() != Machine.Role.DOWN ? "ACTIVE" : "DOWN");
         port.put("device_id", subport ? "" : machine.uuid().toString());
         port.put("device_owner", subport ? "trunk:subport" : "compute:az-" + machine.zone());
-        port.put("fixed_ips", entries(nic.addresses().stream().sorted())); // as text, so the primary one is lost
+        port.put(
+                "fixed_ips",
+                nic.addresses().stream()
+                        .sorted() // as text, so the primary one is lost
+                        .map(address -> Map.of("ip_address", address, "subnet_id", subnetId(nic.network(), address)))
+                        .toList());
         port.put("allowed_address_pairs", entries(nic.routed().stream()));
         port.put("binding:vnic_type", "normal");
         List<Map<String, Object>> subports = indexes(machine)
@@ -149,6 +163,18 @@ public final class FakeNeutron {
                 .map(Machine.Port::network)
                 .distinct()
                 .map(name -> Map.of("id", Ids.network(name), "name", name, "status", "ACTIVE"));
+    }
+
+    /** Each /24 and /64 of a network is a subnet. Its ID is the network's name and the range, as in {@code k8s:10.0.0.0/24}. */
+    public static String subnetId(String network, String address) {
+        return network + ":"
+                + IpAddress.parse(address)
+                        .map(ip -> new Cidr(ip, ip.family() == IpFamily.IPV4 ? 24 : 64).toString())
+                        .orElse("");
+    }
+
+    private static Stream<Map<String, Object>> subnets(Request request) {
+        return request.all("id").stream().map(id -> Map.of("id", id, "cidr", id.replaceFirst("^.*?:", "")));
     }
 
     private static IntStream indexes(Machine machine) {

@@ -2,21 +2,29 @@ package io.nodeaddr.openstack.internal.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import com.google.common.collect.ListMultimap;
 import io.nodeaddr.core.cloud.BatchCache;
 import io.nodeaddr.core.cloud.Cloud;
 import io.nodeaddr.core.cloud.CloudException;
 import io.nodeaddr.core.cloud.CloudException.Kind;
 import io.nodeaddr.core.cloud.Network;
+import io.nodeaddr.core.cloud.Subnet;
+import io.nodeaddr.core.net.Cidr;
 import io.nodeaddr.core.net.IpAddress;
 import io.nodeaddr.internal.kit.BatchSize;
 import io.nodeaddr.internal.kit.Pages;
 import io.nodeaddr.internal.kit.Uuids;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.openstack4j.api.types.ServiceType;
 import org.openstack4j.openstack.internal.BaseOpenStackService;
 import org.openstack4j.openstack.networking.domain.NeutronFloatingIP;
@@ -38,11 +46,21 @@ public final class Neutron extends BaseOpenStackService {
     private final BatchCache<String, List<Network>> networksById = BatchCache.blocking(ids -> networksBy("id", ids));
     private final BatchCache<String, List<Network>> networksByName =
             BatchCache.blocking(names -> networksBy("name", names));
+    private final BatchCache<String, List<Port>> routerPorts = BatchCache.blocking(this::portsByDevice);
+
+    /** A subnet's range never changes, so these outlast a sweep. */
+    private final BatchCache<String, List<Cidr>> subnetRanges =
+            new BatchCache<>(Duration.ofHours(1), Integer.MAX_VALUE, Runnable::run, this::listSubnetRanges);
+
+    private final Interner<Subnet> subnets = Interners.newWeakInterner();
+    private final String routerId;
     private volatile boolean hasNoRouters;
     private volatile boolean hidesFloatingIps;
 
-    public Neutron(Keystone keystone) {
+    /** @param routerId the router of the pod routes, or empty */
+    public Neutron(Keystone keystone, String routerId) {
         super(ServiceType.NETWORK);
+        this.routerId = routerId;
         this.keystone = keystone;
     }
 
@@ -51,8 +69,8 @@ public final class Neutron extends BaseOpenStackService {
     }
 
     /** The result, like those below, reads what one ID has, and throws only if that is broken. */
-    public Function<String, List<Port>> portsByServer(List<String> serverIds) {
-        return listBy(Operation.LIST_PORTS, "device_id", serverIds, Port.FIELDS, Neutron::port);
+    public Function<String, List<Port>> portsByDevice(List<String> deviceIds) {
+        return listBy(Operation.LIST_PORTS, "device_id", deviceIds, Port.FIELDS, Neutron::port);
     }
 
     public Function<String, List<Port>> portsById(List<String> portIds) {
@@ -94,6 +112,40 @@ public final class Neutron extends BaseOpenStackService {
         return networksById.getAll(ids).andThen(found -> found.stream().findFirst());
     }
 
+    /** The subnets of these ports, by ID. One that the login may not see has no range. */
+    public Function<String, Subnet> subnetsOf(Collection<Port> ports) {
+        Function<String, List<Cidr>> ranges = subnetRanges.getAll(subnetIdsOf(ports));
+        Set<String> routed = routerId.isEmpty()
+                ? Set.of()
+                : subnetIdsOf(routerPorts.getAll(List.of(routerId)).apply(routerId));
+        return id -> id.isEmpty()
+                ? Subnet.UNKNOWN
+                : subnets.intern(
+                        new Subnet(id, ranges.apply(id).stream().findFirst(), routed.contains(id) ? routerId : ""));
+    }
+
+    private static Set<String> subnetIdsOf(Collection<Port> ports) {
+        return ports.stream().flatMap(Port::subnetIds).collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** Access rules that leave subnets out get a 401, and a policy a 403. The ranges only rank, so neither holds a Node. */
+    private Function<String, List<Cidr>> listSubnetRanges(List<String> ids) {
+        try {
+            return listBy(
+                    Operation.LIST_SUBNETS,
+                    "id",
+                    ids,
+                    List.of("id", "cidr"),
+                    item -> Operation.LIST_SUBNETS.parsed(
+                            "cidr", item.path("cidr").textValue(), Cidr::parse));
+        } catch (CloudException e) {
+            if (e.kind() != Kind.FORBIDDEN && e.kind() != Kind.UNAUTHORIZED) {
+                throw e;
+            }
+            return id -> List.of();
+        }
+    }
+
     /** Nova knows a network only by its name. If just one has that name, its ID selects it too. */
     public Network networkNamed(String name) {
         List<Network> found = name.isEmpty()
@@ -113,12 +165,14 @@ public final class Neutron extends BaseOpenStackService {
         return List.of(
                 Operation.LIST_PORTS.tried(true, () -> page(Operation.LIST_PORTS, List.of(), oneItem, "")),
                 Operation.LIST_FLOATING_IPS.tried(false, () -> listFloatingIps(List.of(Uuids.NONE))),
+                Operation.LIST_SUBNETS.tried(false, () -> page(Operation.LIST_SUBNETS, List.of(), oneItem, "")),
                 Operation.LIST_NETWORKS.tried(true, () -> page(Operation.LIST_NETWORKS, List.of(), oneItem, "")));
     }
 
     public void expireCaches() {
         networksById.clear();
         networksByName.clear();
+        routerPorts.clear();
         hidesFloatingIps = false;
         hasNoRouters = false;
     }

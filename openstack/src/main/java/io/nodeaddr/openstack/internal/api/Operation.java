@@ -22,6 +22,7 @@ enum Operation {
     LIST_PORTS(Service.NEUTRON, "get_port", "/ports"),
     LIST_FLOATING_IPS(Service.NEUTRON, "get_floatingip", "/floatingips"),
     LIST_NETWORKS(Service.NEUTRON, "get_network", "/networks"),
+    LIST_SUBNETS(Service.NEUTRON, "get_subnet", "/subnets"),
     LIST_EXTENSIONS(Service.NEUTRON, "the list of extensions", "/extensions");
 
     private final Service service;

@@ -8,6 +8,7 @@ import io.nodeaddr.core.net.IpAddress;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +62,23 @@ public final class Port extends NeutronPort {
                 .map(fixed -> SOURCE.parsed("ip_address", fixed.getIpAddress(), IpAddress::parse))
                 .sorted()
                 .toList();
+    }
+
+    /** Throws nothing, so that one broken port fails only its own server. */
+    Stream<String> subnetIds() {
+        return Stream.ofNullable(getFixedIps())
+                .flatMap(Set::stream)
+                .flatMap(fixed -> Stream.ofNullable(fixed.getSubnetId()))
+                .filter(id -> !id.isEmpty());
+    }
+
+    /** Empty if the reply lacks it. */
+    public String subnetIdOf(IpAddress address) {
+        return getFixedIps().stream()
+                .filter(fixed -> IpAddress.parse(fixed.getIpAddress()).equals(Optional.of(address)))
+                .map(fixed -> nullToEmpty(fixed.getSubnetId()))
+                .findFirst()
+                .orElse("");
     }
 
     public List<Cidr> allowedPairs() {

@@ -4,12 +4,14 @@ import static com.google.common.base.Strings.nullToEmpty;
 
 import io.nodeaddr.core.cloud.Network;
 import io.nodeaddr.core.cloud.Nic;
+import io.nodeaddr.core.cloud.Subnet;
 import io.nodeaddr.openstack.internal.api.Neutron;
 import io.nodeaddr.openstack.internal.api.Port;
 import io.nodeaddr.openstack.internal.api.Server;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * A port with all that Neutron knows around it. Thousands wait for Nova's list, so OpenStack4j's model is not kept.
@@ -35,7 +37,11 @@ record Attachment(
             "accelerator-direct-physical");
 
     static Attachment of(
-            Port port, boolean inTrunk, Optional<Network> network, Optional<List<Neutron.FloatingIp>> floatingIps) {
+            Port port,
+            boolean inTrunk,
+            Optional<Network> network,
+            Function<String, Subnet> subnets,
+            Optional<List<Neutron.FloatingIp>> floatingIps) {
         List<Nic.Address> addresses = port.addresses().stream()
                 .map(fixed -> new Nic.Address(
                         fixed,
@@ -44,7 +50,8 @@ record Attachment(
                                 .filter(floating -> floating.boundTo().equals(fixed))
                                 // Upstream learns of floating IPs from Nova, which knows no subports.
                                 .map(floating -> new Nic.PublicAddress(floating.ip(), !inTrunk))
-                                .toList()))
+                                .toList(),
+                        subnets.apply(port.subnetIdOf(fixed))))
                 .toList();
         Nic nic = new Nic(
                 port.getId(),

@@ -10,6 +10,7 @@ import io.nodeaddr.core.cloud.Instance;
 import io.nodeaddr.core.cloud.Instance.Placement;
 import io.nodeaddr.core.cloud.Network;
 import io.nodeaddr.core.cloud.Nic;
+import io.nodeaddr.core.cloud.Subnet;
 import io.nodeaddr.core.net.IpAddress;
 import io.nodeaddr.core.node.AddressType;
 import io.nodeaddr.core.node.NodeAddress;
@@ -81,7 +82,7 @@ public final class InstanceMapper {
                 nic.up(),
                 attachment.areFloatingIpsHidden()
                         ? nic.addresses().stream()
-                                .map(address -> withCachedFloatingIps(address.ip(), cached))
+                                .map(address -> withCachedFloatingIps(address.ip(), address.subnet(), cached))
                                 .toList()
                         : nic.addresses(),
                 nic.routed());
@@ -98,21 +99,22 @@ public final class InstanceMapper {
                 true,
                 cached.stream()
                         .filter(address -> !address.floating())
-                        .map(fixed -> withCachedFloatingIps(fixed.ip(), cached))
+                        .map(fixed -> withCachedFloatingIps(fixed.ip(), Subnet.UNKNOWN, cached))
                         .toList(),
                 List.of(),
                 othersAreShown);
     }
 
     /** Nova does not say which of a NIC's addresses a floating IP is bound to, so it goes with each of its family. */
-    private static Nic.Address withCachedFloatingIps(IpAddress fixed, List<CachedAddress> nic) {
+    private static Nic.Address withCachedFloatingIps(IpAddress fixed, Subnet subnet, List<CachedAddress> nic) {
         return new Nic.Address(
                 fixed,
                 Nic.Mark.UNMARKED,
                 nic.stream()
                         .filter(address -> address.floating() && address.ip().family() == fixed.family())
                         .map(address -> new Nic.PublicAddress(address.ip(), true))
-                        .toList());
+                        .toList(),
+                subnet);
     }
 
     private Instance.Names names(Server server, List<Attachment> attachments) {

@@ -9,6 +9,7 @@ import com.google.common.collect.SetMultimap;
 import io.nodeaddr.core.cloud.CloudException;
 import io.nodeaddr.core.cloud.CloudException.Kind;
 import io.nodeaddr.core.cloud.Network;
+import io.nodeaddr.core.cloud.Subnet;
 import io.nodeaddr.openstack.internal.api.Neutron;
 import io.nodeaddr.openstack.internal.api.Port;
 import java.util.Collection;
@@ -20,7 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Fetches the ports of some servers together, then their subports, floating IPs and networks. */
+/** Fetches the ports of some servers together, then their subports, floating IPs, networks and subnets. */
 final class PortBatch {
     private final Neutron neutron;
     private final Map<String, CompletableFuture<List<Attachment>>> results;
@@ -35,7 +36,7 @@ final class PortBatch {
 
     /** Throws {@link CloudException} if a call fails, so that the batch is tried again in halves. */
     void fetch() {
-        Function<String, List<Port>> attached = neutron.portsByServer(List.copyOf(results.keySet()));
+        Function<String, List<Port>> attached = neutron.portsByDevice(List.copyOf(results.keySet()));
         forEachServer(server -> {
             ports.putAll(server, attached.apply(server));
             ports.get(server).forEach(port -> subportIds.putAll(server, port.subportIds()));
@@ -44,12 +45,14 @@ final class PortBatch {
         Optional<Function<String, List<Neutron.FloatingIp>>> floatingIps =
                 neutron.floatingIpsByPort(ofAllPorts(Port::getId));
         Function<String, Optional<Network>> networks = neutron.networks(ofAllPorts(Port::getNetworkId));
+        Function<String, Subnet> subnets = neutron.subnetsOf(ports.values());
         forEachServer(server -> resultOf(server)
                 .complete(byId(ports.get(server)).stream()
                         .map(port -> Attachment.of(
                                 port,
                                 subportIds.containsEntry(server, port.getId()),
                                 networks.apply(port.getNetworkId()),
+                                subnets,
                                 floatingIps.map(byPort -> byPort.apply(port.getId()))))
                         .toList()));
     }

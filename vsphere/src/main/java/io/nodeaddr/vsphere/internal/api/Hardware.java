@@ -18,9 +18,9 @@ import java.util.Set;
 public record Hardware(
         Map<String, String> standardNetworks,
         Map<String, Ref> portGroups,
-        Set<IpAddress> configured,
+        List<IpAddress> configured,
         Optional<String> gap) {
-    public static final Hardware NOT_NEEDED = new Hardware(Map.of(), Map.of(), Set.of(), Optional.empty());
+    public static final Hardware NOT_NEEDED = new Hardware(Map.of(), Map.of(), List.of(), Optional.empty());
 
     private static final String DEVICES = "config.hardware.device";
 
@@ -60,7 +60,7 @@ public record Hardware(
         return new Hardware(
                 networks,
                 portGroups,
-                isBase64 ? Metadata.staticAddresses(vm.get(METADATA).at("value").text()) : Set.of(),
+                isBase64 ? Metadata.staticAddresses(vm.get(METADATA).at("value").text()) : List.of(),
                 vm.gap());
     }
 }

@@ -10,17 +10,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Base64;
+import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.zip.GZIPInputStream;
 
 /** Reads cloud-init's {@code guestinfo.metadata}, which is YAML or JSON in base64. */
 final class Metadata {
     private Metadata() {}
 
-    /** None if it cannot be read, since these only rank addresses. */
-    static Set<IpAddress> staticAddresses(String base64) {
+    /** In the order of the file. None if it cannot be read, since these only rank addresses. */
+    static List<IpAddress> staticAddresses(String base64) {
         try {
             YamlMap metadata = parse(base64, false);
             Optional<YamlMap> network = switch (metadata.own("network.encoding").orElse("")) {
@@ -32,9 +31,9 @@ final class Metadata {
                     .flatMap(cards -> cards.keys().stream().flatMap(card -> cards.map(card).stream()))
                     .flatMap(card -> card.list("addresses").stream())
                     .flatMap(address -> IpAddress.parse(address.value().replaceFirst("/.*", "")).stream())
-                    .collect(Collectors.toSet());
+                    .toList();
         } catch (ConfException | IllegalArgumentException | UncheckedIOException e) {
-            return Set.of();
+            return List.of();
         }
     }
 

@@ -2,9 +2,9 @@ package io.nodeaddr.vsphere.internal.api;
 
 import com.google.common.primitives.Ints;
 import io.nodeaddr.core.cloud.Network;
+import io.nodeaddr.core.net.Cidr;
 import io.nodeaddr.core.net.IpAddress;
 import io.nodeaddr.core.net.IpFamily;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -79,19 +79,18 @@ public record Vm(
      *
      * @param network empty if the report names none
      * @param addresses in the order of the report
-     * @param likelyVips each IPv4 /32 that stands beside a wider prefix. DHCPv6 gives a /128, so that is no sign
+     * @param subnets of the addresses whose prefix length is reported
      */
     public record Card(
-            String key, Network network, boolean connected, List<IpAddress> addresses, List<IpAddress> likelyVips) {
+            String key, Network network, boolean connected, List<IpAddress> addresses, Map<IpAddress, Cidr> subnets) {
         static Card of(Xml report) {
             List<Xml> details = report.at("ipConfig").all("ipAddress").toList();
-            Map<Boolean, List<IpAddress>> ipv4 = new HashMap<>();
+            Map<IpAddress, Cidr> subnets = new HashMap<>();
             for (Xml detail : details) {
+                int length = number(detail.at("prefixLength"));
                 IpAddress.parse(detail.at("ipAddress").text())
-                        .filter(ip -> ip.family() == IpFamily.IPV4 && ip.scope() == IpAddress.Scope.GLOBAL)
-                        .ifPresent(ip -> ipv4.computeIfAbsent(
-                                        number(detail.at("prefixLength")) == 32, single -> new ArrayList<>())
-                                .add(ip));
+                        .filter(ip -> length > 0 && length <= ip.family().bits())
+                        .ifPresent(ip -> subnets.put(ip, new Cidr(ip, length)));
             }
             return new Card(
                     report.at("deviceConfigId").text(),
@@ -101,7 +100,17 @@ public record Vm(
                             .flatMap(address -> IpAddress.parse(address.text()).stream())
                             .distinct()
                             .toList(),
-                    ipv4.containsKey(false) ? ipv4.getOrDefault(true, List.of()) : List.of());
+                    Map.copyOf(subnets));
+        }
+
+        /** An IPv4 /32 beside any wider prefix. DHCPv6 gives a /128, so that is no sign. */
+        public boolean isLikelyVip(IpAddress ip) {
+            return ip.family() == IpFamily.IPV4
+                    && Cidr.host(ip).equals(subnets.get(ip))
+                    && subnets.entrySet().stream()
+                            .anyMatch(other -> other.getKey().family() == IpFamily.IPV4
+                                    && other.getKey().scope() == IpAddress.Scope.GLOBAL
+                                    && !other.getValue().isSingleHost());
         }
 
         public boolean lacksNetwork() {

@@ -4,6 +4,7 @@ import io.nodeaddr.core.cloud.GuestReport;
 import io.nodeaddr.core.cloud.Instance;
 import io.nodeaddr.core.cloud.Network;
 import io.nodeaddr.core.cloud.Nic;
+import io.nodeaddr.core.cloud.Subnet;
 import io.nodeaddr.core.conf.Setting;
 import io.nodeaddr.core.net.IpAddress;
 import io.nodeaddr.core.net.IpFamily;
@@ -52,7 +53,7 @@ record InstanceMapper(Vm vm, Hardware hardware, Function<Ref, List<Entity>> port
                 new Instance.Placement(
                         instanceType(vm.size()), place.zone(), place.region(), Map.of(), place.problem()),
                 Instance.Membership.ACCEPTED,
-                Optional.of(new GuestReport(silence, unnamed, families)));
+                Optional.of(new GuestReport(silence, unnamed, hardware.configured(), families)));
     }
 
     /** vCenter may go on showing the last report after VMware Tools have stopped. */
@@ -82,9 +83,7 @@ record InstanceMapper(Vm vm, Hardware hardware, Function<Ref, List<Entity>> port
                 card.lacksNetwork() ? backing(card.key()) : card.network(),
                 Nic.Kind.PLAIN,
                 card.connected(),
-                card.addresses().stream()
-                        .map(ip -> new Nic.Address(ip, mark(card, ip), List.of()))
-                        .toList(),
+                card.addresses().stream().map(ip -> address(card, ip)).toList(),
                 List.of());
     }
 
@@ -95,11 +94,12 @@ record InstanceMapper(Vm vm, Hardware hardware, Function<Ref, List<Entity>> port
                 .orElse(hardware.standardNetworks().getOrDefault(key, "")));
     }
 
-    private Nic.Mark mark(Vm.Card card, IpAddress ip) {
-        if (card.likelyVips().contains(ip)) {
-            return Nic.Mark.SECONDARY;
-        }
-        return hardware.configured().contains(ip) ? Nic.Mark.PRIMARY : Nic.Mark.UNMARKED;
+    private static Nic.Address address(Vm.Card card, IpAddress ip) {
+        return new Nic.Address(
+                ip,
+                card.isLikelyVip(ip) ? Nic.Mark.SECONDARY : Nic.Mark.UNMARKED,
+                List.of(),
+                Optional.ofNullable(card.subnets().get(ip)).map(Subnet::of).orElse(Subnet.UNKNOWN));
     }
 
     static String instanceType(Vm.Size size) {

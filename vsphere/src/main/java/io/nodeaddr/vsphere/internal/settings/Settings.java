@@ -19,7 +19,8 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The CCM's file, in gcfg or YAML, with the variables that override it. */
-public record Settings(List<Connection> vcenters, Optional<Categories> categories, Steps steps) {
+public record Settings(
+        List<Connection> vcenters, Optional<Categories> categories, Steps steps, Optional<Origin> nsxtLoadBalancer) {
     private static final Pattern GCFG = Pattern.compile("(?m)^\\s*+\\[(?i:Global|VirtualCenter)");
 
     public static Settings read(ConfFile file, Environment environment, Duration timeout) {
@@ -33,23 +34,26 @@ public record Settings(List<Connection> vcenters, Optional<Categories> categorie
                             .<Keys>map(GcfgKeys::new)
                             .toList(),
                     new GcfgKeys(file.section("Labels")),
-                    new GcfgKeys(file.section("Nodes")));
+                    new GcfgKeys(file.section("Nodes")),
+                    NsxtLoadBalancer.inGcfg(file));
         }
         TextFile.asManifest(file.name(), yaml.get()).ifPresent(wrongFile -> {
             throw wrongFile;
         });
-        YamlKeys root = new YamlKeys(file, "", YamlMap.parse(file.name(), yaml.get()));
+        YamlMap map = YamlMap.parse(file.name(), yaml.get());
+        YamlKeys root = new YamlKeys(file, "", map);
         Settings settings = reader.read(
                 root.section("global"),
                 root.section("vcenter").sections(),
                 root.section("labels"),
-                root.section("nodes"));
+                root.section("nodes"),
+                NsxtLoadBalancer.inYaml(map));
         root.warnOfSlips();
         return settings;
     }
 
     private record Reader(ConfFile file, Environment environment, Duration timeout) {
-        Settings read(Keys global, List<Keys> sections, Keys labels, Keys nodes) {
+        Settings read(Keys global, List<Keys> sections, Keys labels, Keys nodes, Optional<Origin> nsxtLoadBalancer) {
             for (String name : environment.variableNames()) {
                 if (name.matches("VSPHERE_VCENTER_(?!PORT$).+")) {
                     throw new ConfException(
@@ -61,7 +65,8 @@ public record Settings(List<Connection> vcenters, Optional<Categories> categorie
             return new Settings(
                     vcenters(global, sections),
                     categories(labels),
-                    new Steps(side(nodes, "internal"), side(nodes, "external")));
+                    new Steps(side(nodes, "internal"), side(nodes, "external")),
+                    nsxtLoadBalancer);
         }
 
         private List<Connection> vcenters(Keys global, List<Keys> sections) {

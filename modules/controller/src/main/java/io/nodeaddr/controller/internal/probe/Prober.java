@@ -2,18 +2,19 @@ package io.nodeaddr.controller.internal.probe;
 
 import io.nodeaddr.controller.internal.state.Nodes;
 import io.nodeaddr.controller.internal.state.Priority;
-import io.nodeaddr.controller.internal.state.Probe;
+import io.nodeaddr.controller.internal.state.Probes;
 import io.nodeaddr.controller.internal.state.TrackedNode;
+import io.nodeaddr.controller.loop.Alarm;
 import io.nodeaddr.controller.loop.Backoff;
 import io.nodeaddr.controller.loop.Loop;
-import io.nodeaddr.core.net.IpAddress;
+import io.nodeaddr.controller.loop.Pace;
+import io.nodeaddr.core.move.Probe;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BiPredicate;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Tries the kubelet for each move, for as long as the move waits, and stores each result in {@link Nodes}. */
 public final class Prober {
@@ -22,23 +23,31 @@ public final class Prober {
     /** The moves that stay blocked leave room for those that have not been tried. */
     private static final int REPEATS_AT_ONCE = AT_ONCE / 2;
 
-    private static final Backoff WHILE_BLOCKED = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(30));
+    private static final Backoff RETRIES = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(30));
 
-    /** For a move that only waits for its turn. It is long because a kubelet logs each connection that says nothing. */
-    private static final Backoff WHILE_CLEAR = new Backoff(Duration.ofMinutes(5), Duration.ofMinutes(5));
+    /** A working Node can wait for weeks to be drained, and its drain starts a new trial. */
+    private static final Backoff WHILE_IN_SERVICE = new Backoff(Duration.ofMinutes(5), Duration.ofMinutes(5));
+
+    private static final int RUNS_BEFORE_SLOWING_DOWN = 20;
+
+    /** Handshakes cost CPU time, and every Node of a cluster may be waiting. */
+    private static final Duration BETWEEN_REPEATS = Duration.ofMillis(50);
 
     private final Loop loop;
     private final Nodes nodes;
-    private final BiPredicate<IpAddress, Integer> isOpen;
+    private final Dialler dialler;
+    private final Pace repeatPace;
+    private final Alarm alarm;
     private final Map<TrackedNode, Trial> trials = new HashMap<>();
     private final Lane untried = new Lane();
     private final Lane repeats = new Lane();
 
-    /** {@code isOpen} may block. It says whether a port accepts a connection. */
-    public Prober(Loop loop, Nodes nodes, BiPredicate<IpAddress, Integer> isOpen) {
+    public Prober(Loop loop, Nodes nodes, Dialler dialler) {
         this.loop = loop;
         this.nodes = nodes;
-        this.isOpen = isOpen;
+        this.dialler = dialler;
+        this.repeatPace = new Pace(loop, REPEATS_AT_ONCE, BETWEEN_REPEATS);
+        this.alarm = new Alarm(loop, this::dispatch);
     }
 
     /** Whether some move has yet to get its first result. */
@@ -46,14 +55,15 @@ public final class Prober {
         return untried.running > 0 || !untried.waiting.isEmpty();
     }
 
-    /** Replaces any other probe of the Node. */
-    public void keepTrying(TrackedNode node, Probe probe, Priority priority) {
+    /** Replaces any other probes of the Node. */
+    public void keepTrying(TrackedNode node, Probes probes, boolean isInService, Priority priority) {
         Trial present = trials.get(node);
-        if (present != null && present.probe.equals(probe)) {
+        if (present != null && present.probes.equals(probes)) {
+            present.isInService = isInService;
             return;
         }
         release(node);
-        Trial trial = new Trial(node, probe);
+        Trial trial = new Trial(node, probes);
         trials.put(node, trial);
         if (priority == Priority.URGENT) {
             untried.waiting.addFirst(trial);
@@ -72,10 +82,14 @@ public final class Prober {
     private void dispatch() {
         while (untried.running + repeats.running < AT_ONCE) {
             Lane lane = untried.waiting.isEmpty() && repeats.running < REPEATS_AT_ONCE ? repeats : untried;
-            Trial trial = lane.waiting.poll();
-            if (trial == null) {
+            if (lane.waiting.isEmpty()) {
                 return;
             }
+            if (lane.equals(repeats) && !repeatPace.tryTake()) {
+                alarm.setFor(repeatPace.nextAt());
+                return;
+            }
+            Trial trial = lane.waiting.remove();
             if (trial.isWanted()) {
                 trial.run(lane);
             }
@@ -89,44 +103,51 @@ public final class Prober {
 
     private final class Trial {
         private final TrackedNode node;
-        private final Probe probe;
+        private final Probes probes;
+        private boolean isInService;
         private int runs;
 
-        Trial(TrackedNode node, Probe probe) {
+        Trial(TrackedNode node, Probes probes) {
             this.node = node;
-            this.probe = probe;
+            this.probes = probes;
         }
 
         boolean isWanted() {
             return equals(trials.get(node));
         }
 
-        /** The result comes back even after a bug, so that no lane stalls, and the move then waits. */
+        /** It ends even after a bug, so that no lane stalls, and the move then waits. */
         void run(Lane lane) {
-            int port = Dialler.portOf(node.view());
-            AtomicBoolean blocks = new AtomicBoolean(true);
+            Map<Probe, Probe.Result> results = new ConcurrentHashMap<>();
             lane.running++;
             loop.offload(() -> {
                 try {
-                    blocks.set(!isOpen.test(probe.to(), port) && isOpen.test(probe.from(), port));
+                    probes.all()
+                            .forEach(probe ->
+                                    results.put(probe, probe.run(ip -> dialler.shakeHands(ip, probes.port()))));
                 } finally {
                     loop.post(() -> {
                         lane.running--;
-                        ended(new Probe.Result(probe, port, blocks.get()));
+                        ended(results);
                         dispatch();
                     });
                 }
             });
         }
 
-        private void ended(Probe.Result result) {
-            if (isWanted()) {
-                nodes.probed(node, result);
-                loop.after((result.blocks() ? WHILE_BLOCKED : WHILE_CLEAR).after(++runs, loop.random()), () -> {
-                    repeats.waiting.add(this);
-                    dispatch();
-                });
+        private void ended(Map<Probe, Probe.Result> results) {
+            if (!isWanted()) {
+                return;
             }
+            if (results.keySet().equals(probes.all())) {
+                nodes.probed(node, new Probes.Results(probes, results));
+            }
+            runs++;
+            Backoff pause = isInService && runs > RUNS_BEFORE_SLOWING_DOWN ? WHILE_IN_SERVICE : RETRIES;
+            loop.after(pause.after(runs, loop.random()), () -> {
+                repeats.waiting.add(this);
+                dispatch();
+            });
         }
     }
 }

@@ -3,8 +3,6 @@ package io.nodeaddr.controller.internal.state;
 import io.nodeaddr.controller.cluster.NodeView;
 import io.nodeaddr.controller.internal.state.News.NewInternalIp;
 import io.nodeaddr.controller.loop.Loop;
-import io.nodeaddr.core.net.IpAddress;
-import io.nodeaddr.core.node.AddressType;
 import io.nodeaddr.core.node.NodeAddress;
 import io.nodeaddr.core.node.NodeState;
 import java.time.Duration;
@@ -93,14 +91,13 @@ final class Drift {
         return repairs.notBefore();
     }
 
-    /** Whether this first InternalIP only puts back what was last decided. */
-    boolean isRepair(Optional<IpAddress> to) {
+    /** Whether the first InternalIPs of this list only put back what was last decided. */
+    boolean isRepair(NodeState node, List<NodeAddress> addresses) {
         return settled != null
                 && !keptOut
-                && ofType(settled, AddressType.INTERNAL_IP.toString()).stream()
-                        .findFirst()
-                        .map(NodeAddress::address)
-                        .equals(to.map(String::valueOf));
+                && node.withAddresses(settled)
+                        .firstInternalIps()
+                        .equals(node.withAddresses(addresses).firstInternalIps());
     }
 
     /** The managers of the address types that changed. One that only removed an address leaves no trace. */
@@ -110,10 +107,15 @@ final class Drift {
                 .map(NodeAddress::type)
                 .filter(type -> !ofType(before, type).equals(ofType(node.state().addresses(), type)))
                 .flatMap(type -> node.writers().getOrDefault(type, List.of()).stream())
-                .filter(manager -> !manager.equals(NodeView.FIELD_MANAGER))
                 .distinct()
                 .toList();
-        return names.isEmpty() ? Optional.empty() : Optional.of(String.join(", ", names));
+        List<String> others = names.stream()
+                .filter(name -> !name.equals(NodeView.FIELD_MANAGER))
+                .toList();
+        // nodeaddr's own name is left on a list that another writer only shortened.
+        boolean hasGained = !before.containsAll(node.state().addresses());
+        return Optional.of(String.join(", ", others.isEmpty() && hasGained ? names : others))
+                .filter(text -> !text.isEmpty());
     }
 
     private static List<NodeAddress> ofType(List<NodeAddress> addresses, String type) {

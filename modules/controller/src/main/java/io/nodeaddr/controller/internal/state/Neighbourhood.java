@@ -99,10 +99,10 @@ final class Neighbourhood {
         forgetDependence(node);
         return new Neighbours() {
             @Override
-            public Holders holdersOf(IpAddress address, Instance except) {
+            public Holders holdersOf(IpAddress address, String exceptInstanceId) {
                 dependOnAll.add(node);
                 node.setAwaitsNeighbours(!unanswered.isEmpty());
-                return fleet.holdersOf(address, except);
+                return fleet.holdersOf(address, exceptInstanceId);
             }
 
             @Override

@@ -2,8 +2,10 @@ package io.nodeaddr.controller.internal.state;
 
 import io.nodeaddr.controller.cluster.ClusterException;
 import io.nodeaddr.core.cloud.Lookup;
+import io.nodeaddr.core.move.Move;
 import io.nodeaddr.core.net.IpAddress;
 import io.nodeaddr.core.node.NodeAddress;
+import io.nodeaddr.core.node.NodeState;
 import java.util.List;
 import java.util.Optional;
 
@@ -25,8 +27,19 @@ public sealed interface News {
     /** A running Node has been given other addresses. */
     record Readdressed(List<NodeAddress> before, List<NodeAddress> after) implements News {}
 
-    /** A running Node has been given another first InternalIP, and that was no repair. */
-    record NewInternalIp(Optional<IpAddress> from, Optional<IpAddress> to, boolean isMove) implements News {}
+    /** A running Node has been given another first InternalIP of some family, and that was no repair. */
+    record NewInternalIp(List<IpAddress> from, List<IpAddress> to, List<Move> moves) implements News {
+        static Optional<NewInternalIp> between(NodeState node, List<NodeAddress> addresses, List<Move> moves) {
+            return Optional.of(new NewInternalIp(
+                            node.firstInternalIps(),
+                            node.withAddresses(addresses).firstInternalIps(),
+                            moves))
+                    .filter(news -> !news.from.equals(news.to));
+        }
+    }
+
+    /** A held Node has lost the managed label. */
+    record Unlabelled() implements News {}
 
     /** Someone else changed the addresses. The field managers are named if they left a trace. */
     record Overwritten(Optional<String> managers) implements News {}

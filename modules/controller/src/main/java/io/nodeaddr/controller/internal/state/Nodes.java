@@ -108,7 +108,10 @@ public final class Nodes {
 
     public void use(AddressPolicy newPolicy) {
         policy = newPolicy;
-        byName.values().forEach(node -> work.mark(node, Priority.ROUTINE));
+        for (TrackedNode node : byName.values()) {
+            node.flapping().forget();
+            work.mark(node, Priority.ROUTINE);
+        }
     }
 
     /** The last ticket is that of the last question asked so far. */
@@ -128,10 +131,11 @@ public final class Nodes {
     public void wrote(TrackedNode node, Patch patch, NodeView before, NodeView after) {
         node.drift().forgetUnconfirmed();
         mayHaveApplied(node, patch);
-        patch.addresses()
-                .ifPresentOrElse(
-                        addresses -> settle(node, addresses),
-                        () -> node.metadataDrift().wrote(patch.change(), loop.now()));
+        switch (patch.part()) {
+            case ADDRESSES -> settle(node, after.state().addresses());
+            case REMOVAL -> node.removals().made(loop.now());
+            case METADATA -> node.metadataDrift().wrote(patch.change(), loop.now());
+        }
         node.add(new News.Patched(patch.part(), Optional.empty()));
         node.wrote(patch, before, after);
         updated(node, Priority.URGENT);
@@ -139,7 +143,9 @@ public final class Nodes {
 
     public void writeFailed(TrackedNode node, Patch patch, NodeView sent, ClusterException failure) {
         if (failure.kind() == ClusterException.Kind.UNAVAILABLE) {
-            patch.addresses().ifPresent(addresses -> node.drift().mayHaveWritten(addresses, patch.newInternalIp()));
+            if (patch.part() == Patch.Part.ADDRESSES) {
+                node.drift().mayHaveWritten(patch.addresses().orElseThrow(), patch.newInternalIp());
+            }
             mayHaveApplied(node, patch);
         } else if (failure.kind() == ClusterException.Kind.CONFLICT) {
             node.conflicted(sent);
@@ -148,8 +154,8 @@ public final class Nodes {
         updated(node, Priority.URGENT);
     }
 
-    public void probed(TrackedNode node, Probe.Result result) {
-        node.setProbed(result);
+    public void probed(TrackedNode node, Probes.Results results) {
+        node.setProbed(results);
         work.mark(node, Priority.ROUTINE);
     }
 
@@ -173,8 +179,14 @@ public final class Nodes {
         }
         node.arrival().notice().ifPresent(node::add);
         node.metadataDrift().notice(change, loop).ifPresent(node::add);
-        Stream.of(Patch.Part.values())
-                .map(node::nextRepair)
+        if (change.removal().isPresent()) {
+            node.removals().need(Repairs.RELAXED, loop);
+        } else {
+            node.removals().cancel();
+        }
+        Stream.concat(
+                        Stream.of(Patch.Part.values()).map(node::nextRepair),
+                        Stream.of(node.flapping().pausedUntil()))
                 .filter(time -> time.compareTo(loop.now()) > 0)
                 .forEach(time -> work.markAt(node, time));
         return decision;
@@ -183,11 +195,15 @@ public final class Nodes {
     private void settle(TrackedNode node, List<NodeAddress> addresses) {
         node.drift().settle(addresses, loop.now());
         node.arrival().addressed();
-        Patch.firstInternalIp(node.state().withAddresses(addresses)).ifPresent(node.recentMoves()::settledAt);
     }
 
     private void mayHaveApplied(TrackedNode node, Patch patch) {
-        patch.move().ifPresent(move -> node.recentMoves().left(move.from(), loop.now()));
+        if (patch.isRepair()) {
+            node.flapping().repaired(loop.now());
+        }
+        if (patch.part() == Patch.Part.REMOVAL) {
+            node.drift().forget(); // what was last decided is dead, and nothing to put back
+        }
         if (patch.part() == Patch.Part.METADATA && patch.change().removesTaint()) {
             node.arrival().mayHaveUntainted();
         }

@@ -26,7 +26,7 @@ record Receipt(Patch patch, NodeState before, NodeView expected) {
         }
         if (!before.isTainted() && !patch.initialises()) {
             checkAddresses(after, node);
-        } else if (!Patch.firstInternalIp(after).equals(Patch.firstInternalIp(expected.state()))) {
+        } else if (!after.firstInternalIps().equals(expected.state().firstInternalIps())) {
             node.drift().firstInternalIpKeptOut(); // a CCM may untaint the Node before the next try
         }
     }
@@ -49,8 +49,11 @@ record Receipt(Patch patch, NodeState before, NodeView expected) {
         if (!after.addresses().equals(before.addresses())) {
             node.add(new News.Readdressed(before.addresses(), after.addresses()));
         }
+        if (before.hasManagedLabel() && !after.hasManagedLabel()) {
+            node.add(new News.Unlabelled());
+        }
         patch.newInternalIp().ifPresent(news -> {
-            if (Patch.firstInternalIp(after).equals(news.to())) {
+            if (after.firstInternalIps().equals(news.to())) {
                 node.add(news);
             } else {
                 node.drift().firstInternalIpKeptOut();

@@ -3,6 +3,7 @@ package io.nodeaddr.controller.internal.state;
 import io.nodeaddr.controller.cluster.NodeView;
 import io.nodeaddr.controller.internal.state.Answer.Fate;
 import io.nodeaddr.core.cloud.Lookup;
+import io.nodeaddr.core.move.Probe;
 import io.nodeaddr.core.node.NodeState;
 import io.nodeaddr.core.policy.Decision;
 import io.nodeaddr.core.policy.NodeChange;
@@ -10,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -25,14 +27,15 @@ public final class TrackedNode {
     private final Arrival arrival;
     private final Drift drift = new Drift();
     private final MetadataDrift metadataDrift = new MetadataDrift();
-    private final RecentMoves recentMoves = new RecentMoves();
+    private final Repairs removals = new Repairs();
+    private final Flapping flapping = new Flapping();
     private final List<Receipt> receipts = new ArrayList<>();
     private final List<News> news = new ArrayList<>();
     private NodeView view;
     private Set<String> overtakenVersions = Set.of();
     private @Nullable String conflictedVersion;
     private @Nullable Answer answer;
-    private Probe.@Nullable Result probed;
+    private Probes.@Nullable Results probed;
     private long newestTicket;
     private @Nullable Lookup facts;
     private long lastTicketBeforeFacts;
@@ -70,13 +73,25 @@ public final class TrackedNode {
     }
 
     public NodeChange changeTo(Decision decision) {
+        if (view.kubeletSetsAddresses()) {
+            return NodeChange.NONE;
+        }
         NodeState present = arrival.isUnderWay() ? state().asNew(state().addresses()) : state();
         return NodeChange.between(present, decision, mode);
     }
 
     /** When this part may be written again, after someone else has undone it. */
     public Duration nextRepair(Patch.Part part) {
-        return part == Patch.Part.ADDRESSES ? drift.nextRepair() : metadataDrift.nextRepair();
+        return switch (part) {
+            case ADDRESSES -> drift.nextRepair();
+            case REMOVAL -> removals.notBefore();
+            case METADATA -> metadataDrift.nextRepair();
+        };
+    }
+
+    /** Whether another controller has changed the first InternalIP back too often for one more repair. */
+    public boolean isFlapping(Duration now) {
+        return flapping.pausedUntil().compareTo(now) > 0;
     }
 
     /** Empty until the cloud has answered for what the Node now says of itself. */
@@ -84,9 +99,11 @@ public final class TrackedNode {
         return Optional.ofNullable(answer).filter(last -> last.fits(state().identity()));
     }
 
-    /** Empty until this very move has been tried. */
-    public Optional<Probe.Result> resultOf(Probe probe) {
-        return Optional.ofNullable(probed).filter(last -> last.probe().equals(probe));
+    /** Empty until these very probes have been tried. */
+    public Optional<Map<Probe, Probe.Result>> resultsOf(Probes probes) {
+        return Optional.ofNullable(probed)
+                .filter(last -> last.probes().equals(probes))
+                .map(Probes.Results::byProbe);
     }
 
     /** Whether its last Decision asked about the other Nodes while some of their first answers were on their way. */
@@ -118,8 +135,12 @@ public final class TrackedNode {
         return drift;
     }
 
-    RecentMoves recentMoves() {
-        return recentMoves;
+    Repairs removals() {
+        return removals;
+    }
+
+    Flapping flapping() {
+        return flapping;
     }
 
     MetadataDrift metadataDrift() {
@@ -144,7 +165,8 @@ public final class TrackedNode {
             return hasNews;
         }
         boolean endsConflict = view.version().equals(conflictedVersion);
-        boolean differs = !seen.state().equals(state());
+        boolean differs =
+                !seen.kubelet().equals(view.kubelet()) || seen.kubeletSetsAddresses() != view.kubeletSetsAddresses();
         overtakenVersions = Set.of();
         arrival.observe(view, seen);
         view = seen;
@@ -203,8 +225,8 @@ public final class TrackedNode {
         answer = null;
     }
 
-    void setProbed(Probe.@Nullable Result result) {
-        probed = result;
+    void setProbed(Probes.@Nullable Results results) {
+        probed = results;
     }
 
     void setAwaitsNeighbours(boolean awaits) {

@@ -3,6 +3,7 @@ package io.nodeaddr.controller.internal.write;
 import io.nodeaddr.controller.cluster.Cluster;
 import io.nodeaddr.controller.cluster.ClusterException;
 import io.nodeaddr.controller.cluster.NodeView;
+import io.nodeaddr.controller.cluster.StatusPatch;
 import io.nodeaddr.controller.internal.state.Nodes;
 import io.nodeaddr.controller.internal.state.Patch;
 import io.nodeaddr.controller.internal.state.TrackedNode;
@@ -25,8 +26,9 @@ public final class NodePatcher {
 
     void send(TrackedNode node, Patch patch, Consumer<Optional<ClusterException>> done) {
         NodeView before = node.view();
+        Optional<StatusPatch> status = patch.statusOf(before.state(), loop.instant());
         AtomicReference<NodeView> after = new AtomicReference<>(before);
-        Offload.call(loop, () -> after.set(write(before, patch)), failure -> {
+        Offload.call(loop, () -> after.set(write(before, patch, status)), failure -> {
             failure.ifPresentOrElse(
                     cause -> nodes.writeFailed(node, patch, before, cause),
                     () -> nodes.wrote(node, patch, before, after.getAcquire()));
@@ -34,11 +36,8 @@ public final class NodePatcher {
         });
     }
 
-    private NodeView write(NodeView node, Patch patch) {
-        return patch.addresses()
-                .map(list -> patch.change().setsManagedLabel()
-                        ? node.withManagedAddresses(list, cluster.writeManagedAddresses(node, list))
-                        : node.withAddresses(list, cluster.writeAddresses(node, list)))
+    private NodeView write(NodeView node, Patch patch, Optional<StatusPatch> status) {
+        return status.map(it -> node.withStatus(it, cluster.writeStatus(node, it)))
                 .orElseGet(() -> node.withMetadata(patch.change(), cluster.writeMetadata(node, patch.change())));
     }
 }

@@ -1,5 +1,6 @@
 package io.nodeaddr.controller.internal.write;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Streams;
 import io.nodeaddr.controller.cluster.ClusterException;
 import io.nodeaddr.controller.cluster.ClusterException.Kind;
@@ -11,7 +12,10 @@ import io.nodeaddr.controller.internal.write.WriteState.Mode;
 import io.nodeaddr.controller.loop.Alarm;
 import io.nodeaddr.controller.loop.Loop;
 import io.nodeaddr.controller.loop.Pace;
+import io.nodeaddr.core.move.LastMove;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -76,6 +80,16 @@ public final class WriteQueue {
                         new Pace(loop, movesPerMinute, Duration.ofMinutes(1).dividedBy(movesPerMinute)));
         this.overtakingPace = new Pace(loop, 2, OVERTAKING_INTERVAL);
         this.alarm = new Alarm(loop, this::dispatch);
+    }
+
+    /** Counts the moves that these Nodes record, so that a restart grants no fresh burst. */
+    public void countEarlierMoves(Collection<TrackedNode> nodes) {
+        nodes.stream()
+                .flatMap(node -> LastMove.of(node.state()).stream())
+                .map(move -> Comparators.max(Duration.between(move.at(), loop.instant()), Duration.ZERO))
+                .sorted(Comparator.reverseOrder())
+                .forEach(
+                        age -> movePace.ifPresent(pace -> pace.takeAt(loop.now().minus(age))));
     }
 
     public WriteState stateOf(TrackedNode node) {
