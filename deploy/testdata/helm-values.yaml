@@ -1,4 +1,4 @@
-# Sets every value that chart 0.1.0 had. It must keep working as it is.
+# Sets every value that chart 0.1.0 had. It must keep working as it is, given addressesOnly=false.
 cloudProvider: aws
 image: {repository: registry.example.com/nodeaddr, tag: 0.2.0-1}
 imagePullSecrets: [{name: registry}]

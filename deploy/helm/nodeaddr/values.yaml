@@ -1,10 +1,11 @@
 # Required: openstack, aws, gce, azure, cloudstack or vsphere.
 cloudProvider: ""
 
-# With true, nodeaddr writes only the addresses, and the cloud-controller-manager (CCM) runs unchanged. The chart adds the
-# fence, an admission policy that keeps the CCM from overwriting them. This needs Kubernetes 1.30 or later.
+# Required, since a wrong guess either fights the cloud-controller-manager (CCM) or leaves new Nodes tainted.
+# With true, nodeaddr writes only the addresses, and the CCM runs unchanged. The chart adds the fence, an admission policy
+# that keeps the CCM from overwriting them. This needs Kubernetes 1.30 or later.
 # With false, nodeaddr replaces the CCM's node controller, which you must switch off.
-addressesOnly: false
+addressesOnly: null
 
 # The keys of [Networking], each with a value or a list. A key replaces that key in cloud.conf. "" unsets it, and null
 # leaves it to cloud.conf again. nodeaddr reloads a change without a restart.

@@ -13,7 +13,9 @@
 {{- with .Values.apiServer }}
 - {{ print "--master=" . | quote }}
 {{- end }}
-{{- if .Values.addressesOnly }}
+{{- if not (kindIs "bool" .Values.addressesOnly) }}
+{{- fail "addressesOnly is not set. It has no default, since a wrong guess either fights the cloud-controller-manager (CCM) or leaves new Nodes tainted. If the CCM runs unchanged, add --set addressesOnly=true, and nodeaddr writes only the addresses. If you switch off the CCM's node controller, add --set addressesOnly=false, and nodeaddr takes its place. A release that was installed without this value runs with false." }}
+{{- else if .Values.addressesOnly }}
 - --addresses-only
 {{- end }}
 {{- if .Values.probe }}

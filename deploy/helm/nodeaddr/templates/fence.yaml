@@ -1,6 +1,6 @@
 {{- if .Values.addressesOnly }}
 {{- if semverCompare "<1.30.0-0" .Capabilities.KubeVersion.Version }}
-{{- fail (printf "addressesOnly needs Kubernetes 1.30 or later for its ValidatingAdmissionPolicy, and this cluster is %s. Upgrade it, or leave addressesOnly off and switch off the CCM's node controller. With `helm template`, pass --kube-version." .Capabilities.KubeVersion.Version) }}
+{{- fail (printf "addressesOnly needs Kubernetes 1.30 or later for its ValidatingAdmissionPolicy, and this cluster is %s. Upgrade it, or set addressesOnly=false and switch off the CCM's node controller. With `helm template`, pass --kube-version." .Capabilities.KubeVersion.Version) }}
 {{- end }}
 {{- $name := print (include "nodeaddr.name" .) "-fence" }}
 {{- range .Files.Get "files/fence.yaml" | splitList "\n---" }}

@@ -65,7 +65,7 @@ class ChartFilesTest {
             {extraEnv: [{name: VSPHERE_SECRETS_DIRECTORY, value: /etc/cloud}]} | ConfigMap vsphere-cloud-config user
             """)
     void theLoginOfVsphereIsWhereItsVariableSays(String values, String source) {
-        Workload workload = Workload.in(helm.template(values, "--set=cloudProvider=vsphere"));
+        Workload workload = Workload.in(helm.template(values, "--set=cloudProvider=vsphere,addressesOnly=false"));
 
         assertThat(workload.container().getEnv())
                 .extracting(EnvVar::getName, variable -> workload.source(variable.getValue() + "/user"))
@@ -84,6 +84,6 @@ class ChartFilesTest {
     }
 
     private static String values(String cloud, String cloudConfig) {
-        return "{cloudProvider: %s, cloudConfig: %s}".formatted(cloud, cloudConfig);
+        return "{cloudProvider: %s, addressesOnly: false, cloudConfig: %s}".formatted(cloud, cloudConfig);
     }
 }

@@ -21,6 +21,7 @@ class ChartMonitorsTest {
     private static final Pattern SERIES = Pattern.compile("nodeaddr_\\w+(\\{[^}]*})?");
     private static final String EAST = """
             cloudProvider: aws
+            addressesOnly: true
             site: {name: east, selector: {matchLabels: {site: east}}}
             metrics:
               expose: true

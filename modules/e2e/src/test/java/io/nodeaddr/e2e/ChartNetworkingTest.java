@@ -110,7 +110,7 @@ class ChartNetworkingTest {
                 "address-types: [Hostname]"
             })
     void aMistakeIsRefusedByItsKey(String entry) {
-        assertThat(helm.refusal("{cloudProvider: aws, networking: {" + entry + "}}"))
+        assertThat(helm.refusal("{cloudProvider: aws, addressesOnly: true, networking: {" + entry + "}}"))
                 .contains("networking", entry.substring(0, entry.indexOf(':')));
     }
 

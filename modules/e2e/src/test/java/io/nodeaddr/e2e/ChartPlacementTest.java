@@ -97,7 +97,7 @@ class ChartPlacementTest {
     }
 
     private Workload render(String values) {
-        return helm.render("cloudProvider: aws\n" + values);
+        return helm.render("cloudProvider: aws\naddressesOnly: false\n" + values);
     }
 
     private static List<List<String>> requiredTerms(PodSpec pod) {

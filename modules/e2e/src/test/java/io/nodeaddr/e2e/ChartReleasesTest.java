@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
@@ -51,6 +52,13 @@ class ChartReleasesTest {
                 .hasSameBinaryContentAs(Programs.ROOT.resolve("deploy/fence/fence.yaml"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"{cloudProvider: aws}", "{cloudProvider: aws, addressesOnly: null}"})
+    void theModeIsNeverGuessed(String values) {
+        assertThat(helm.refusal(values))
+                .contains("addressesOnly is not set", "--set addressesOnly=true", "--set addressesOnly=false");
+    }
+
     @Test
     void onlyTheFenceNeedsKubernetes130() {
         String values = "cloudProvider: aws\n" + ADDRESSES_ONLY;
@@ -59,17 +67,17 @@ class ChartReleasesTest {
                 .contains("addressesOnly needs Kubernetes 1.30 or later", "1.29.9");
         assertThat(helm.template(values, "--kube-version=1.30.0-eks-1").all(ValidatingAdmissionPolicy.class))
                 .hasSize(1);
-        assertThat(helm.template("cloudProvider: aws", "--kube-version=1.29.9").all(ValidatingAdmissionPolicy.class))
+        assertThat(helm.template("{cloudProvider: aws, addressesOnly: false}", "--kube-version=1.29.9").all(ValidatingAdmissionPolicy.class))
                 .isEmpty();
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            {cloudProvider: aws}                      | add --controllers=*,-cloud-node-controller.
-            {cloudProvider: cloudstack}               | add --controllers=*,-cloud-node.
-            {cloudProvider: azure}                    | cloud-node-manager must not run
-            {cloudProvider: aws, addressesOnly: true} | (CCM) needs no change
-            {cloudProvider: aws, dryRun: true}        | This is a dry run
+            {cloudProvider: aws, addressesOnly: false}               | add --controllers=*,-cloud-node-controller.
+            {cloudProvider: cloudstack, addressesOnly: false}        | add --controllers=*,-cloud-node.
+            {cloudProvider: azure, addressesOnly: false}             | cloud-node-manager must not run
+            {cloudProvider: aws, addressesOnly: true}                | (CCM) needs no change
+            {cloudProvider: aws, addressesOnly: false, dryRun: true} | This is a dry run
             """)
     void theNotesSayWhatToDoWithTheCcm(String values, String advice) {
         helm.install("nodeaddr", values);
@@ -138,9 +146,9 @@ class ChartReleasesTest {
 
     @Test
     void releasesThatWouldShareALeaseOrNodesAreRefused() {
-        helm.install("first", "cloudProvider: aws");
+        helm.install("first", "{cloudProvider: aws, addressesOnly: false}");
 
-        assertThat(helm.refusedInstall("second", "cloudProvider: gce")).contains("\"nodeaddr\"", "exists");
+        assertThat(helm.refusedInstall("second", "{cloudProvider: gce, addressesOnly: false}")).contains("\"nodeaddr\"", "exists");
         assertThat(helm.refusal(site("east", "{}"))).contains("site.name is set and site.selector is not");
     }
 
@@ -149,7 +157,7 @@ class ChartReleasesTest {
     void anUpgradeKeepsTheMeaningOfReleasedValues(String values) {
         Workload before = helm.install("nodeaddr", releasedChart(), values);
 
-        Workload after = helm.upgradeReusingValues("nodeaddr", "{}");
+        Workload after = helm.upgradeReusingValues("nodeaddr", "addressesOnly: false");
 
         assertThat(otherObjects(after)).isEqualTo(otherObjects(before));
         assertThat(after.pod())

@@ -77,12 +77,12 @@ class DeployTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            kube-system | cloudProvider=openstack
-            kube-system | cloudProvider=aws
-            kube-public | cloudProvider=gce,servingCerts.approve=true
+            kube-system | cloudProvider=openstack,addressesOnly=false
+            kube-system | cloudProvider=aws,addressesOnly=false
+            kube-public | cloudProvider=gce,addressesOnly=false,servingCerts.approve=true
             kube-system | cloudProvider=azure,networking.internal-network-name=k8s,addressesOnly=true,probe=true
-            kube-system | cloudProvider=cloudstack,networking.internal-network-name=k8s
-            kube-system | cloudProvider=vsphere,networking.internal-cidr=172.16.0.0/16,nodeLabels.tier=edge
+            kube-system | cloudProvider=cloudstack,addressesOnly=false,networking.internal-network-name=k8s
+            kube-system | cloudProvider=vsphere,addressesOnly=false,networking.internal-cidr=172.16.0.0/16,nodeLabels.tier=edge
             """)
     void chart(String namespace, String values) throws Exception {
         Workload workload = apply(helm(namespace, "--set=" + values));
@@ -90,7 +90,7 @@ class DeployTest {
         assertThat(values)
                 .contains("cloudProvider=" + workload.flag("--cloud-provider").orElseThrow());
         assertThat(workload.has(APPROVE)).isEqualTo(values.contains("approve"));
-        assertThat(workload.has(ADDRESSES_ONLY)).isEqualTo(values.contains("addressesOnly"));
+        assertThat(workload.has(ADDRESSES_ONLY)).isEqualTo(values.contains("addressesOnly=true"));
         assertThat(workload.has("--probe")).isEqualTo(values.contains("probe"));
         assertThat(workload.has("--node-labels=tier=edge")).isEqualTo(values.contains("nodeLabels"));
         doesItsJob(workload);
@@ -98,7 +98,7 @@ class DeployTest {
 
     @Test
     void chartWithTheValuesOfTheFirstReleaseMakesADryRun() {
-        Workload workload = apply(helm("kube-system", "--values=" + DEPLOY.resolve("testdata/helm-values.yaml")));
+        Workload workload = apply(helm("kube-system", "--values=" + DEPLOY.resolve("testdata/helm-values.yaml"), "--set=addressesOnly=false"));
         FakeCloud cloud = lab.cloud(workload.flag("--cloud-provider").orElseThrow());
         lab.nodes().join(cloud, Machine.worker(1));
         Account account = workload.account(lab);
@@ -161,9 +161,9 @@ class DeployTest {
                 Programs.path("kustomize"), "build", DEPLOY.resolve(folder).toString());
     }
 
-    private String helm(String namespace, String values) {
-        String chart = DEPLOY.resolve("helm/nodeaddr").toString();
-        return lab.tool(Programs.path("helm"), "template", "nodeaddr", chart, "--namespace=" + namespace, values);
+    private String helm(String namespace, String... values) {
+        Stream<String> command = Stream.of("template", "nodeaddr", Helm.CHART.toString(), "--namespace=" + namespace);
+        return lab.tool(Programs.path("helm"), Stream.concat(command, Stream.of(values)).toArray(String[]::new));
     }
 
     /** The kustomizations that put the sidecar's components on a stand-in CCM. */

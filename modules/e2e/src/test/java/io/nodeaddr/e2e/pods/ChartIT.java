@@ -26,6 +26,7 @@ class ChartIT {
     private static final String CHART =
             Programs.ROOT.resolve("deploy/helm/nodeaddr").toString();
     private static final String OPENSTACK = "--set=cloudProvider=openstack";
+    private static final String IN_PLACE_OF_THE_CCM = "--set=addressesOnly=false";
     /** Otherwise the JVM would ignore an archive that does not fit the image's jars, and only start more slowly. */
     private static final String SHARED_CLASSES_REQUIRED =
             "--set=extraEnv[0].name=JAVA_TOOL_OPTIONS,extraEnv[0].value=-Xshare:on";
@@ -39,7 +40,7 @@ class ChartIT {
         hosts.get(1).labelled("true");
         createSecret(cluster, Lab.conf(cluster.cloud()));
 
-        cluster.helm("install", "nodeaddr", CHART, OPENSTACK, SHARED_CLASSES_REQUIRED);
+        cluster.helm("install", "nodeaddr", CHART, OPENSTACK, IN_PLACE_OF_THE_CCM, SHARED_CLASSES_REQUIRED);
 
         cluster.awaitReady(2);
         hosts.forEach(host -> cluster.awaitInitialised(host.machine()));
@@ -95,7 +96,7 @@ class ChartIT {
         Pod before = cluster.awaitReady(1).get(0);
         cluster.awaitInitialised(host.machine());
 
-        cluster.helm("upgrade", "nodeaddr", CHART, "--reuse-values");
+        cluster.helm("upgrade", "nodeaddr", CHART, "--reuse-values", IN_PLACE_OF_THE_CCM);
 
         eventually(() -> assertThat(cluster.pods()).extracting(ChartIT::version).containsOnly(Cluster.VERSION));
         assertThat(version(before)).isEqualTo("0.1.0");
@@ -117,7 +118,8 @@ class ChartIT {
                 "oci://" + registry + "/charts/nodeaddr",
                 "--version=" + Cluster.VERSION,
                 "--plain-http",
-                OPENSTACK);
+                OPENSTACK,
+                IN_PLACE_OF_THE_CCM);
 
         Pod pod = cluster.awaitReady(1).get(0);
         assertThat(pod.getSpec().getContainers().get(0).getImage())
