@@ -3,7 +3,6 @@
 # Source: Azure/azure-workload-identity, pkg/webhook/consts.go.
 cloudProvider: azure
 addressesOnly: true
-probe: true
 runOnWorkers: true
 # The workload identity supplies the login, so this file needs only to say where the VMs are.
 cloudConfig:

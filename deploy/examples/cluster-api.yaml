@@ -2,7 +2,6 @@
 # Source: kubernetes-sigs/cluster-api-provider-openstack, docs/book/src/topics/external-cloud-provider.md.
 cloudProvider: openstack
 addressesOnly: true
-probe: true
 cloudConfig:
   secretName: cloud-config
   # If cloud.conf has a ca-file, add that path to cloudConfig.files.

@@ -2,7 +2,6 @@
 # Source: aws/amazon-eks-pod-identity-webhook, README.md.
 cloudProvider: aws
 addressesOnly: true
-probe: true
 runOnWorkers: true
 serviceAccount:
   annotations: {eks.amazonaws.com/role-arn: "arn:aws:iam::111122223333:role/nodeaddr"}

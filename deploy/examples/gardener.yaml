@@ -3,6 +3,5 @@
 # Source: gardener/gardener-extension-provider-openstack, charts/internal/.
 cloudProvider: openstack
 addressesOnly: true
-probe: true
 runOnWorkers: true
 cloudConfig: {secretName: nodeaddr-cloud-config}

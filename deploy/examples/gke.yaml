@@ -2,7 +2,6 @@
 # Source: terraform-google-modules/terraform-google-kubernetes-engine, modules/workload-identity/.
 cloudProvider: gce
 addressesOnly: true
-probe: true
 runOnWorkers: true
 # A pod on the host's network would get the node's identity.
 hostNetwork: false

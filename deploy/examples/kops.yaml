@@ -2,5 +2,4 @@
 # Source: kubernetes/kops, upup/models/cloudup/resources/addons/openstack.addons.k8s.io/.
 cloudProvider: openstack
 addressesOnly: true
-probe: true
 cloudConfig: {secretName: openstack-project, key: cloud.config}

@@ -2,5 +2,4 @@
 # Source: kubernetes/cloud-provider-openstack, manifests/controller-manager/.
 cloudProvider: openstack
 addressesOnly: true
-probe: true
 cloudConfig: {secretName: cloud-config, key: cloud.conf}

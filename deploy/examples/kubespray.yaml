@@ -2,7 +2,6 @@
 # Source: kubernetes-sigs/kubespray, roles/kubernetes-apps/external_cloud_controller/openstack/.
 cloudProvider: openstack
 addressesOnly: true
-probe: true
 cloudConfig:
   secretName: external-openstack-cloud-config
   # cloud.conf names this file if external_openstack_cacert is set.

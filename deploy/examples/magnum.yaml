@@ -2,5 +2,4 @@
 # Source: vexxhost/magnum-cluster-api, magnum_cluster_api/resources.py.
 cloudProvider: openstack
 addressesOnly: true
-probe: true
 cloudConfig: {secretName: cloud-config, key: cloud.conf}

@@ -2,7 +2,6 @@
 # Source: openshift/cluster-cloud-controller-manager-operator, pkg/cloud/openstack/.
 cloudProvider: openstack
 addressesOnly: true
-probe: true
 # If cloud.conf has a ca-file, add that path to cloudConfig.files.
 cloudConfig: {configMapName: cloud-conf}
 extraVolumes: [{name: clouds, secret: {secretName: openstack-cloud-credentials}}]

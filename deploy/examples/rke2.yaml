@@ -2,6 +2,5 @@
 # Source: rancher/vsphere-charts, charts/rancher-vsphere-cpi/.
 cloudProvider: vsphere
 addressesOnly: true
-probe: true
 cloudConfig: {configMapName: vsphere-cloud-config, key: vsphere.yaml}
 vsphere: {secretNames: [vsphere-cpi-creds]}

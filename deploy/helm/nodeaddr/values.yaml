@@ -13,8 +13,11 @@ networking: {}
 #  internal-network-name: [k8s-gpu, k8s]
 #  exclude-cidr: 10.99.0.0/16
 
-# Delay a change of InternalIP while the kubelet answers on the old address and not on the new one.
-probe: false
+# A move changes a running Node's first InternalIP, and waits while a check fails. So a working Node moves only once it is
+# drained. With false, nodeaddr connects to no kubelet, which drops the checks kubelet, in-service and certificate.
+probe: true
+# Checks that a move need not pass: in-service, certificate, load-balancers or routes.
+skipMoveChecks: []
 
 image:
   # Build the image, and push it to a registry of your own.

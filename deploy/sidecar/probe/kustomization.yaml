@@ -1,5 +1,4 @@
-# Delays a change of InternalIP while the kubelet answers on the old address and not on the new one.
-# List it after the cloud's component.
+# You need not list this: --probe is the default. It lets a kustomization that lists it still build.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 patches:

@@ -18,8 +18,11 @@
 {{- else if .Values.addressesOnly }}
 - --addresses-only
 {{- end }}
-{{- if .Values.probe }}
-- --probe
+{{- if not (include "nodeaddr.probe" .) }}
+- --probe=false
+{{- end }}
+{{- with .Values.skipMoveChecks }}
+- --skip-move-checks={{ join "," . }}
 {{- end }}
 {{- if .Values.dryRun }}
 - --dry-run

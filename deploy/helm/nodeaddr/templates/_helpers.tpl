@@ -54,6 +54,17 @@ labels: {{- include "nodeaddr.labels" . | nindent 2 }}
 {{- if ne (toString .Values.hostNetwork) "false" }}true{{ end }}
 {{- end }}
 
+{{/*
+Not empty if nodeaddr connects to kubelets. Values that lack skipMoveChecks come from chart 0.2.0 by --reuse-values, and
+hold that chart's default of false as if the operator had chosen it.
+*/}}
+{{- define "nodeaddr.probe" }}
+{{- if ne (toString .Values.probe) "false" }}true
+{{- else if not (hasKey .Values "skipMoveChecks") }}
+{{- fail "probe is false, which lets working Nodes move unchecked, and --reuse-values may have kept that from an older chart's defaults. Upgrade with --reset-then-reuse-values, which keeps only the values that you set, or add --set probe=true." }}
+{{- end }}
+{{- end }}
+
 {{/* site.selector in kubectl's syntax. */}}
 {{- define "nodeaddr.siteSelector" }}
 {{- $terms := list }}

@@ -1,4 +1,4 @@
-{{- /* The pods carry no checksum of this file: nodeaddr reloads it, and a restart would forget which moves it may undo at once. */}}
+{{- /* The pods carry no checksum of this file, since nodeaddr reloads it. */}}
 {{- if include "nodeaddr.hasNetworking" . }}
 apiVersion: v1
 kind: ConfigMap

@@ -10,10 +10,10 @@ import io.nodeaddr.e2e.rig.EndToEnd;
 import io.nodeaddr.e2e.rig.Lab;
 import io.nodeaddr.e2e.rig.Nodes;
 import io.nodeaddr.e2e.rig.Programs;
+import io.nodeaddr.e2e.rig.ReleasedChart;
 import io.nodeaddr.e2e.rig.Scratch;
 import io.nodeaddr.testkit.FakeCloud;
 import io.nodeaddr.testkit.Machine;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -28,9 +28,8 @@ import tools.jackson.dataformat.yaml.YAMLMapper;
 /** Helm installs, upgrades and uninstalls the chart on the API server. */
 @EndToEnd(tools = {"helm", "git"})
 class ChartReleasesTest {
-    private static final String RELEASE_0_1_0 = "1a8729ff709dff9e0ec6bb05269de1c116657886";
     private static final String ADDRESSES_ONLY =
-            "addressesOnly: true\nprobe: true\nnetworking: {internal-network-name: k8s}\n";
+            "addressesOnly: true\nnetworking: {internal-network-name: k8s}\n";
 
     private final Lab lab;
     private final Helm helm;
@@ -155,7 +154,7 @@ class ChartReleasesTest {
     @ParameterizedTest
     @MethodSource("releasedValues")
     void anUpgradeKeepsTheMeaningOfReleasedValues(String values) {
-        Workload before = helm.install("nodeaddr", releasedChart(), values);
+        Workload before = helm.install("nodeaddr", ReleasedChart.V0_1_0.archive(lab), values);
 
         Workload after = helm.upgradeReusingValues("nodeaddr", "addressesOnly: false");
 
@@ -172,7 +171,7 @@ class ChartReleasesTest {
 
     @Test
     void anUpgradeCanSwitchToAddressesOnly() {
-        helm.install("nodeaddr", releasedChart(), "cloudProvider: openstack");
+        helm.install("nodeaddr", ReleasedChart.V0_1_0.archive(lab), "cloudProvider: openstack");
         Workload workload = helm.upgradeReusingValues("nodeaddr", ADDRESSES_ONLY);
         FakeCloud cloud = lab.cloud("openstack");
         String node = lab.nodes().join(cloud, Machine.worker(1));
@@ -194,19 +193,6 @@ class ChartReleasesTest {
     private static String appVersion() {
         JsonNode chart = YAMLMapper.shared().readTree(Helm.CHART.resolve("Chart.yaml"));
         return chart.required("appVersion").asString();
-    }
-
-    private Path releasedChart() {
-        Path archive = lab.scratch().folder().resolve("nodeaddr-0.1.0.tgz");
-        lab.tool(
-                Programs.path("git"),
-                "-C",
-                Programs.ROOT.toString(),
-                "archive",
-                "--prefix=nodeaddr/",
-                "--output=" + archive,
-                RELEASE_0_1_0 + ":deploy/helm/nodeaddr");
-        return archive;
     }
 
     /** All but the Deployment, without the version label. */

@@ -80,7 +80,7 @@ class DeployTest {
             kube-system | cloudProvider=openstack,addressesOnly=false
             kube-system | cloudProvider=aws,addressesOnly=false
             kube-public | cloudProvider=gce,addressesOnly=false,servingCerts.approve=true
-            kube-system | cloudProvider=azure,networking.internal-network-name=k8s,addressesOnly=true,probe=true
+            kube-system | cloudProvider=azure,networking.internal-network-name=k8s,addressesOnly=true,probe=false
             kube-system | cloudProvider=cloudstack,addressesOnly=false,networking.internal-network-name=k8s
             kube-system | cloudProvider=vsphere,addressesOnly=false,networking.internal-cidr=172.16.0.0/16,nodeLabels.tier=edge
             """)
@@ -91,7 +91,7 @@ class DeployTest {
                 .contains("cloudProvider=" + workload.flag("--cloud-provider").orElseThrow());
         assertThat(workload.has(APPROVE)).isEqualTo(values.contains("approve"));
         assertThat(workload.has(ADDRESSES_ONLY)).isEqualTo(values.contains("addressesOnly=true"));
-        assertThat(workload.has("--probe")).isEqualTo(values.contains("probe"));
+        assertThat(workload.has("--probe=false")).isEqualTo(values.contains("probe=false"));
         assertThat(workload.has("--node-labels=tier=edge")).isEqualTo(values.contains("nodeLabels"));
         doesItsJob(workload);
     }

@@ -35,10 +35,10 @@ class ExamplesTest {
 
     @ParameterizedTest
     @MethodSource("examples")
-    void eachLeavesTheCcmAloneAndNamesItsSource(Path example) {
+    void eachLeavesTheCcmAloneKeepsEveryCheckAndNamesItsSource(Path example) {
         String values = Scratch.read(example);
 
-        assertThat(helm.render(values).container().getArgs()).contains("--addresses-only", "--probe");
+        assertThat(helm.render(values).container().getArgs()).contains("--addresses-only").noneMatch(argument -> argument.matches("--(probe|skip-move-checks).*"));
         assertThat(values).contains("\n# Source: ");
     }
 

@@ -57,8 +57,16 @@ final class Helm implements AutoCloseable {
     }
 
     Workload upgradeReusingValues(String release, String values) {
-        start("upgrade", release, CHART, values, "--reuse-values").exitsWith(0);
+        return upgrade(release, values, "--reuse-values");
+    }
+
+    Workload upgrade(String release, String values, String... flags) {
+        start("upgrade", release, CHART, values, flags).exitsWith(0);
         return installed(release);
+    }
+
+    String refusedUpgrade(String release, String values, String... flags) {
+        return start("upgrade", release, CHART, values, flags).exitsWith(1).err();
     }
 
     String notes(String release) {
