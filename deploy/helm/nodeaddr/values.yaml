@@ -69,7 +69,8 @@ site:
 # Its certificate must name this host.
 apiServer: ""
 
-# Log what would be written, and write nothing. With addressesOnly, Nodes that nodeaddr managed before stay fenced.
+# Log what would be written, and write nothing. A dry run installs no fence, and an upgrade to one keeps the release's
+# fence as it is. `helm template` cannot see that fence and leaves it out, so to keep it there, put --dry-run in extraArgs.
 dryRun: false
 
 servingCerts:

@@ -14,7 +14,9 @@ import io.nodeaddr.e2e.rig.ReleasedChart;
 import io.nodeaddr.e2e.rig.Scratch;
 import io.nodeaddr.testkit.FakeCloud;
 import io.nodeaddr.testkit.Machine;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -117,6 +119,33 @@ class ChartReleasesTest {
     }
 
     @Test
+    void aDryRunInstallsNoFenceAndTakesNoneFromAnotherRelease() {
+        helm.install("east", site("east", "{matchLabels: {site: east}}"));
+
+        helm.install("west", site("west", "{matchLabels: {site: west}}") + "dryRun: true");
+        assertThat(fences()).containsOnlyKeys("policy nodeaddr-east-fence", "binding nodeaddr-east-fence");
+
+        Workload upgraded = helm.upgradeReusingValues("west", "{}");
+        assertThat(upgraded.manifests().all(ValidatingAdmissionPolicy.class)).isEmpty();
+
+        helm.upgradeReusingValues("west", "dryRun: false");
+        assertThat(fences()).containsKeys("policy nodeaddr-west-fence", "binding nodeaddr-west-fence");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "addressesOnly: false", "site: {name: west, selector: {matchLabels: {site: west}}}"})
+    void anUpgradeToADryRunKeepsTheFenceAsItIs(String previewed) {
+        helm.install("nodeaddr", site("east", "{matchLabels: {site: east}}"));
+        Map<String, Object> before = fences();
+
+        helm.upgradeReusingValues("nodeaddr", "dryRun: true\n" + previewed);
+        assertThat(fences()).hasSize(2).isEqualTo(before);
+
+        helm.upgradeReusingValues("nodeaddr", "{dryRun: false, addressesOnly: false}");
+        assertThat(fences()).isEmpty();
+    }
+
+    @Test
     void twoSitesShareNoObjectName() {
         String extras = """
                 cloudConfig: {contents: a}
@@ -188,6 +217,17 @@ class ChartReleasesTest {
                 "{cloudProvider: gce, cloudConfig: {secretName: own, key: gce.conf}, nodeSelector: {pool: system}}",
                 "{cloudProvider: openstack, nodeSelector: null, tolerations: null, resources: null, priorityClassName: null}",
                 Scratch.read(Programs.ROOT.resolve("deploy/testdata/helm-values.yaml")));
+    }
+
+    /** The specs on the API server, by kind and name. */
+    private Map<String, Object> fences() {
+        var api = lab.admin().admissionRegistration().v1();
+        Map<String, Object> specs = new HashMap<>();
+        api.validatingAdmissionPolicies().list().getItems()
+                .forEach(policy -> specs.put("policy " + policy.getMetadata().getName(), policy.getSpec()));
+        api.validatingAdmissionPolicyBindings().list().getItems()
+                .forEach(binding -> specs.put("binding " + binding.getMetadata().getName(), binding.getSpec()));
+        return specs;
     }
 
     private static String appVersion() {
