@@ -103,11 +103,11 @@ extraEnv: []
 extraVolumes: []
 extraVolumeMounts: []
 
-# One replica is the leader, and the others stand by. Each needs a node of its own.
-replicas: 2
-# How many replicas an upgrade may stop at once. If each replica has a node, set 1 to keep a leader running through an
-# upgrade that fails. If one replica has no node, 1 would never replace the running pod.
-maxUnavailable: 100%
+# One replica is the leader, and the others stand by. Each needs a node of its own, and only one fits every cluster.
+# With 2, a leader outlasts a failed upgrade, and the loss of a node costs seconds where it would cost minutes.
+replicas: 1
+# How many replicas an upgrade may stop at once.
+maxUnavailable: 1
 
 resources:
   requests:

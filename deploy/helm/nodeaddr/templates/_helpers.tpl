@@ -65,6 +65,22 @@ hold that chart's default of false as if the operator had chosen it.
 {{- end }}
 {{- end }}
 
+{{/*
+There is no surge, since an extra pod might find no node with the port free. Helm 3's --wait expects replicas minus
+maxUnavailable pods of a rolling update, so one that may stop them all is written as Recreate, of which it expects all.
+The values of 0.1.0 lack maxUnavailable, and their second replica may have no node, which would stall a rolling update.
+*/}}
+{{- define "nodeaddr.strategy" }}
+{{- $replicas := int .Values.replicas }}
+{{- $unavailable := .Values.maxUnavailable | default "100%" }}
+{{- if or (le $replicas 1) (eq (toString $unavailable) "100%") (ge (int $unavailable) $replicas) }}
+type: Recreate
+{{- else }}
+type: RollingUpdate
+rollingUpdate: {maxSurge: 0, maxUnavailable: {{ $unavailable }}}
+{{- end }}
+{{- end }}
+
 {{/* site.selector in kubectl's syntax. */}}
 {{- define "nodeaddr.siteSelector" }}
 {{- $terms := list }}

@@ -7,9 +7,7 @@ kind: Deployment
 metadata: {{- include "nodeaddr.metadata" . | nindent 2 }}
 spec:
   replicas: {{ .Values.replicas }}
-  # An extra pod might find no node with the port free.
-  strategy:
-    rollingUpdate: {maxSurge: 0, maxUnavailable: {{ .Values.maxUnavailable | default "100%" }}}
+  strategy: {{- include "nodeaddr.strategy" . | trim | nindent 4 }}
   selector:
     matchLabels: {{- include "nodeaddr.selector" . | nindent 6 }}
   template:

@@ -12,6 +12,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Where the chart's pods may run, and how they are replaced. */
@@ -80,12 +81,19 @@ class ChartPlacementTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"replicas: 2, 100%", "maxUnavailable: 1, 1"})
-    void anUpgradeNeedsNoSpareNode(String values, String unavailable) {
-        JsonNode update = render(values).manifests().tree("Deployment").at("/spec/strategy/rollingUpdate");
+    @CsvSource({"2, 1", "3, 2", "2, 50%"})
+    void severalReplicasAreReplacedInTurnWithNoSpareNode(int replicas, String unavailable) {
+        JsonNode update = strategy("replicas: %d\nmaxUnavailable: %s".formatted(replicas, unavailable)).path("rollingUpdate");
 
         assertThat(update.required("maxSurge").asInt()).isZero();
         assertThat(update.required("maxUnavailable").asString()).isEqualTo(unavailable);
+    }
+
+    /** Of a rolling update that may stop every replica, Helm 3's --wait would expect no pod. */
+    @ParameterizedTest
+    @ValueSource(strings = {"", "maxUnavailable: 50%", "replicas: 2\nmaxUnavailable: 2", "replicas: 3\nmaxUnavailable: 100%"})
+    void anUpgradeThatMayStopEveryReplicaRecreatesThem(String values) {
+        assertThat(strategy(values).required("type").asString()).isEqualTo("Recreate");
     }
 
     @Test
@@ -94,6 +102,10 @@ class ChartPlacementTest {
 
         assertThat(workload.pod().getHostNetwork()).isFalse();
         assertThat(workload.flag("--listen")).contains("0.0.0.0:10268");
+    }
+
+    private JsonNode strategy(String values) {
+        return render(values).manifests().tree("Deployment").at("/spec/strategy");
     }
 
     private Workload render(String values) {

@@ -9,12 +9,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fabric8.kubernetes.client.readiness.Readiness;
 import io.nodeaddr.e2e.rig.Cluster;
 import io.nodeaddr.e2e.rig.ClusterExtension;
 import io.nodeaddr.e2e.rig.Host;
 import io.nodeaddr.e2e.rig.Lab;
 import io.nodeaddr.e2e.rig.Nodes;
 import io.nodeaddr.e2e.rig.Programs;
+import io.nodeaddr.e2e.rig.ReleasedChart;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -31,19 +33,33 @@ class ChartIT {
     private static final String SHARED_CLASSES_REQUIRED =
             "--set=extraEnv[0].name=JAVA_TOOL_OPTIONS,extraEnv[0].value=-Xshare:on";
 
-    private static final String RELEASE_0_1_0 = "1a8729ff709dff9e0ec6bb05269de1c116657886";
+    /** nodeaddr exits at once with a usage error. */
+    private static final String NEVER_READY = "--set=extraArgs={--no-such-flag}";
 
     @Test
-    void twoReplicasInitialiseTheirOwnNodesAndOneTakesOverFromTheOther(Cluster cluster) {
-        List<Host> hosts = List.of(cluster.boot(), cluster.boot());
+    void onThreeNodesNoPodIsPendingAndASecondReplicaOutlastsAFailedUpgradeAndAPowerCut(Cluster cluster) {
+        List<Host> hosts = List.of(cluster.boot(), cluster.boot(), cluster.boot());
         hosts.get(0).labelled("");
         hosts.get(1).labelled("true");
+        hosts.get(2).labelled("");
         createSecret(cluster, Lab.conf(cluster.cloud()));
 
-        cluster.helm("install", "nodeaddr", CHART, OPENSTACK, IN_PLACE_OF_THE_CCM, SHARED_CLASSES_REQUIRED);
+        cluster.helm("install", "nodeaddr", CHART, OPENSTACK, IN_PLACE_OF_THE_CCM, SHARED_CLASSES_REQUIRED, "--wait");
 
-        cluster.awaitReady(2);
+        assertThat(cluster.pods()).isNotEmpty().allMatch(Readiness::isPodReady);
         hosts.forEach(host -> cluster.awaitInitialised(host.machine()));
+
+        cluster.helm("upgrade", "nodeaddr", CHART, "--reuse-values", "--set=replicas=2");
+        cluster.awaitReady(2);
+        cluster.helmFails("upgrade", "nodeaddr", CHART, "--reuse-values", NEVER_READY, "--wait", "--timeout=5s");
+
+        awaitACrash(cluster);
+        eventually(() -> assertThat(cluster.pods()).hasSize(2));
+        cluster.awaitReady(1);
+        cluster.servesANewNode();
+
+        cluster.helm("rollback", "nodeaddr");
+        cluster.awaitReady(2);
         Host leader = leaderAmong(hosts, cluster);
         assertThat(cluster.exec("deploy/nodeaddr", "explain", leader.name())).contains(leader.address());
 
@@ -51,6 +67,28 @@ class ChartIT {
 
         cluster.servesANewNode();
         assertThat(leaderAmong(hosts, cluster)).isNotSameAs(leader);
+    }
+
+    /** Helm 4 calls the way in which Helm 3 waits "legacy". */
+    @Test
+    void onOneNodeWaitFailsUntilAPodIsReadyAndThenNoneIsPending(Cluster cluster) {
+        Host host = cluster.boot().labelled("");
+        createSecret(cluster, Lab.conf(cluster.cloud()));
+
+        for (String wait : List.of("--wait=legacy", "--wait=watcher")) {
+            String error = cluster.helmFails(
+                    "install", "nodeaddr", CHART, OPENSTACK, IN_PLACE_OF_THE_CCM, NEVER_READY, wait, "--timeout=8s");
+
+            assertThat(error).as(wait).contains("deadline");
+            awaitACrash(cluster);
+            cluster.helm("uninstall", "nodeaddr");
+            eventually(() -> assertThat(cluster.pods()).isEmpty());
+        }
+
+        cluster.helm("install", "nodeaddr", CHART, OPENSTACK, IN_PLACE_OF_THE_CCM, "--wait=legacy");
+
+        assertThat(cluster.pods()).isNotEmpty().allMatch(Readiness::isPodReady);
+        cluster.awaitInitialised(host.machine());
     }
 
     @Test
@@ -86,21 +124,22 @@ class ChartIT {
         assertThat(internalIps(nodes.get(host.name()))).doesNotContain(host.address());
     }
 
-    /** With one node for two replicas, which the strategy of 0.1.0's chart could never update. */
+    /** The released chart leaves its second replica Pending here. */
     @Test
-    void anUpgradeFromTheReleasedChartReplacesThePod(Cluster cluster) {
+    void anUpgradeFromTheReleasedChartReplacesBothPodsWithOne(Cluster cluster) {
         Host host = cluster.boot().labelled("");
         createSecret(cluster, Lab.conf(cluster.cloud()));
-        cluster.helm(
-                "install", "nodeaddr", releasedChart(cluster.lab()), OPENSTACK, "--set=image.tag=" + Cluster.VERSION);
+        String released = ReleasedChart.V0_2_0.archive(cluster.lab()).toString();
+        cluster.helm("install", "nodeaddr", released, OPENSTACK, "--set=probe=true,image.tag=" + Cluster.VERSION);
         Pod before = cluster.awaitReady(1).get(0);
         cluster.awaitInitialised(host.machine());
+        assertThat(cluster.pods()).hasSize(2);
 
-        cluster.helm("upgrade", "nodeaddr", CHART, "--reuse-values", IN_PLACE_OF_THE_CCM);
+        cluster.helm("upgrade", "nodeaddr", CHART, "--reset-then-reuse-values", IN_PLACE_OF_THE_CCM, "--wait");
 
-        eventually(() -> assertThat(cluster.pods()).extracting(ChartIT::version).containsOnly(Cluster.VERSION));
-        assertThat(version(before)).isEqualTo("0.1.0");
-        cluster.awaitReady(1);
+        eventually(() -> assertThat(cluster.pods()).hasSize(1));
+        assertThat(cluster.awaitReady(1).get(0).getMetadata().getName())
+                .isNotEqualTo(before.getMetadata().getName());
         cluster.servesANewNode();
     }
 
@@ -141,19 +180,9 @@ class ChartIT {
                 .orElseThrow(() -> new AssertionError("the Lease is held by " + holder));
     }
 
-    private static String releasedChart(Lab lab) {
-        String archive = lab.scratch().folder().resolve("released.tgz").toString();
-        lab.tool(
-                Programs.path("git"),
-                "--git-dir=" + Programs.ROOT.resolve(".git"),
-                "archive",
-                "--prefix=nodeaddr/",
-                "--output=" + archive,
-                RELEASE_0_1_0 + ":deploy/helm/nodeaddr");
-        return archive;
-    }
-
-    private static String version(Pod pod) {
-        return pod.getMetadata().getLabels().get("app.kubernetes.io/version");
+    private static void awaitACrash(Cluster cluster) {
+        eventually(() -> assertThat(cluster.pods())
+                .flatMap(pod -> pod.getStatus().getContainerStatuses())
+                .anyMatch(container -> container.getRestartCount() > 0));
     }
 }

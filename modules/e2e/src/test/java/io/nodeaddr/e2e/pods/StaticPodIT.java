@@ -1,6 +1,6 @@
 package io.nodeaddr.e2e.pods;
 
-import static io.nodeaddr.e2e.rig.Nodes.internalIps;
+import static io.nodeaddr.e2e.rig.Nodes.addresses;
 import static io.nodeaddr.e2e.rig.Wait.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -44,9 +44,9 @@ class StaticPodIT {
         assertThat(cluster.exec("nodeaddr-" + host.name(), "explain", host.name()))
                 .contains(host.address());
 
-        host.install(FILES + "cloud.conf", Lab.conf(cluster.cloud()).replace("name = k8s", "name = deploy"));
+        host.install(FILES + "cloud.conf", Lab.conf(cluster.cloud()) + "\nother-networks = external\n");
 
-        eventually(() -> assertThat(internalIps(lab.nodes().get(host.name())))
-                .isEqualTo(host.machine().ports().get(0).addresses()));
+        eventually(() -> assertThat(addresses(lab.nodes().get(host.name()), "ExternalIP"))
+                .containsAll(host.machine().ports().get(0).addresses()));
     }
 }

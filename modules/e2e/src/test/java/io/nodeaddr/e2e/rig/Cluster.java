@@ -104,15 +104,20 @@ public final class Cluster implements AutoCloseable {
     }
 
     public String kubectl(String... arguments) {
-        return inNamespace("kubectl", arguments);
+        return start("kubectl", arguments).exitsWith(0).out();
     }
 
     public String helm(String... arguments) {
-        return inNamespace("helm", arguments);
+        return start("helm", arguments).exitsWith(0).out();
     }
 
-    private String inNamespace(String program, String... arguments) {
-        return lab.tool(
+    /** The error of a Helm command that must fail. */
+    public String helmFails(String... arguments) {
+        return start("helm", arguments).exitsWith(1).err();
+    }
+
+    private Child start(String program, String... arguments) {
+        return lab.startTool(
                 Programs.path(program),
                 Stream.concat(Stream.of(NAMESPACE), Stream.of(arguments)).toArray(String[]::new));
     }
