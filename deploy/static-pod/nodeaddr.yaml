@@ -1,4 +1,5 @@
 # For /etc/kubernetes/manifests/ on each control-plane node. Set the image and the cloud; see docs/replacing.md.
+# It takes the place of the CCM's node controller, so switch that off first, or the two will overwrite each other.
 apiVersion: v1
 kind: Pod
 metadata:
