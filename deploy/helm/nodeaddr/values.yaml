@@ -1,10 +1,11 @@
 # Required: openstack, aws, gce, azure, cloudstack or vsphere.
 cloudProvider: ""
 
-# With true, nodeaddr writes only the addresses, and the cloud-controller-manager (CCM) runs unchanged. The chart adds the
-# fence, an admission policy that keeps the CCM from overwriting them. This needs Kubernetes 1.30 or later.
+# Required, since a wrong guess either fights the cloud-controller-manager (CCM) or leaves new Nodes tainted.
+# With true, nodeaddr writes only the addresses, and the CCM runs unchanged. The chart adds the fence, an admission policy
+# that keeps the CCM from overwriting them. This needs Kubernetes 1.30 or later.
 # With false, nodeaddr replaces the CCM's node controller, which you must switch off.
-addressesOnly: false
+addressesOnly: null
 
 # The keys of [Networking], each with a value or a list. A key replaces that key in cloud.conf. "" unsets it, and null
 # leaves it to cloud.conf again. nodeaddr reloads a change without a restart.
@@ -12,8 +13,11 @@ networking: {}
 #  internal-network-name: [k8s-gpu, k8s]
 #  exclude-cidr: 10.99.0.0/16
 
-# Delay a change of InternalIP while the kubelet answers on the old address and not on the new one.
-probe: false
+# A move changes a running Node's first InternalIP, and waits while a check fails. So a working Node moves only once it is
+# drained. With false, nodeaddr connects to no kubelet, which drops the checks kubelet, in-service and certificate.
+probe: true
+# Checks that a move need not pass: in-service, certificate, load-balancers or routes.
+skipMoveChecks: []
 
 image:
   # Build the image, and push it to a registry of your own.
@@ -65,7 +69,8 @@ site:
 # Its certificate must name this host.
 apiServer: ""
 
-# Log what would be written, and write nothing. With addressesOnly, Nodes that nodeaddr managed before stay fenced.
+# Log what would be written, and write nothing. A dry run installs no fence, and an upgrade to one keeps the release's
+# fence as it is. `helm template` cannot see that fence and leaves it out, so to keep it there, put --dry-run in extraArgs.
 dryRun: false
 
 servingCerts:
@@ -98,11 +103,11 @@ extraEnv: []
 extraVolumes: []
 extraVolumeMounts: []
 
-# One replica is the leader, and the others stand by. Each needs a node of its own.
-replicas: 2
-# How many replicas an upgrade may stop at once. If each replica has a node, set 1 to keep a leader running through an
-# upgrade that fails. If one replica has no node, 1 would never replace the running pod.
-maxUnavailable: 100%
+# One replica is the leader, and the others stand by. Each needs a node of its own, and only one fits every cluster.
+# With 2, a leader outlasts a failed upgrade, and the loss of a node costs seconds where it would cost minutes.
+replicas: 1
+# How many replicas an upgrade may stop at once.
+maxUnavailable: 1
 
 resources:
   requests:

@@ -54,6 +54,33 @@ labels: {{- include "nodeaddr.labels" . | nindent 2 }}
 {{- if ne (toString .Values.hostNetwork) "false" }}true{{ end }}
 {{- end }}
 
+{{/*
+Not empty if nodeaddr connects to kubelets. Values that lack skipMoveChecks come from chart 0.2.0 by --reuse-values, and
+hold that chart's default of false as if the operator had chosen it.
+*/}}
+{{- define "nodeaddr.probe" }}
+{{- if ne (toString .Values.probe) "false" }}true
+{{- else if not (hasKey .Values "skipMoveChecks") }}
+{{- fail "probe is false, which lets working Nodes move unchecked, and --reuse-values may have kept that from an older chart's defaults. Upgrade with --reset-then-reuse-values, which keeps only the values that you set, or add --set probe=true." }}
+{{- end }}
+{{- end }}
+
+{{/*
+There is no surge, since an extra pod might find no node with the port free. Helm 3's --wait expects replicas minus
+maxUnavailable pods of a rolling update, so one that may stop them all is written as Recreate, of which it expects all.
+The values of 0.1.0 lack maxUnavailable, and their second replica may have no node, which would stall a rolling update.
+*/}}
+{{- define "nodeaddr.strategy" }}
+{{- $replicas := int .Values.replicas }}
+{{- $unavailable := .Values.maxUnavailable | default "100%" }}
+{{- if or (le $replicas 1) (eq (toString $unavailable) "100%") (ge (int $unavailable) $replicas) }}
+type: Recreate
+{{- else }}
+type: RollingUpdate
+rollingUpdate: {maxSurge: 0, maxUnavailable: {{ $unavailable }}}
+{{- end }}
+{{- end }}
+
 {{/* site.selector in kubectl's syntax. */}}
 {{- define "nodeaddr.siteSelector" }}
 {{- $terms := list }}

@@ -10,26 +10,28 @@ import io.nodeaddr.e2e.rig.EndToEnd;
 import io.nodeaddr.e2e.rig.Lab;
 import io.nodeaddr.e2e.rig.Nodes;
 import io.nodeaddr.e2e.rig.Programs;
+import io.nodeaddr.e2e.rig.ReleasedChart;
 import io.nodeaddr.e2e.rig.Scratch;
 import io.nodeaddr.testkit.FakeCloud;
 import io.nodeaddr.testkit.Machine;
-import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** Helm installs, upgrades and uninstalls the chart on the API server. */
 @EndToEnd(tools = {"helm", "git"})
 class ChartReleasesTest {
-    private static final String RELEASE_0_1_0 = "1a8729ff709dff9e0ec6bb05269de1c116657886";
     private static final String ADDRESSES_ONLY =
-            "addressesOnly: true\nprobe: true\nnetworking: {internal-network-name: k8s}\n";
+            "addressesOnly: true\nnetworking: {internal-network-name: k8s}\n";
 
     private final Lab lab;
     private final Helm helm;
@@ -51,6 +53,13 @@ class ChartReleasesTest {
                 .hasSameBinaryContentAs(Programs.ROOT.resolve("deploy/fence/fence.yaml"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"{cloudProvider: aws}", "{cloudProvider: aws, addressesOnly: null}"})
+    void theModeIsNeverGuessed(String values) {
+        assertThat(helm.refusal(values))
+                .contains("addressesOnly is not set", "--set addressesOnly=true", "--set addressesOnly=false");
+    }
+
     @Test
     void onlyTheFenceNeedsKubernetes130() {
         String values = "cloudProvider: aws\n" + ADDRESSES_ONLY;
@@ -59,17 +68,17 @@ class ChartReleasesTest {
                 .contains("addressesOnly needs Kubernetes 1.30 or later", "1.29.9");
         assertThat(helm.template(values, "--kube-version=1.30.0-eks-1").all(ValidatingAdmissionPolicy.class))
                 .hasSize(1);
-        assertThat(helm.template("cloudProvider: aws", "--kube-version=1.29.9").all(ValidatingAdmissionPolicy.class))
+        assertThat(helm.template("{cloudProvider: aws, addressesOnly: false}", "--kube-version=1.29.9").all(ValidatingAdmissionPolicy.class))
                 .isEmpty();
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            {cloudProvider: aws}                      | add --controllers=*,-cloud-node-controller.
-            {cloudProvider: cloudstack}               | add --controllers=*,-cloud-node.
-            {cloudProvider: azure}                    | cloud-node-manager must not run
-            {cloudProvider: aws, addressesOnly: true} | (CCM) needs no change
-            {cloudProvider: aws, dryRun: true}        | This is a dry run
+            {cloudProvider: aws, addressesOnly: false}               | add --controllers=*,-cloud-node-controller.
+            {cloudProvider: cloudstack, addressesOnly: false}        | add --controllers=*,-cloud-node.
+            {cloudProvider: azure, addressesOnly: false}             | cloud-node-manager must not run
+            {cloudProvider: aws, addressesOnly: true}                | (CCM) needs no change
+            {cloudProvider: aws, addressesOnly: false, dryRun: true} | This is a dry run
             """)
     void theNotesSayWhatToDoWithTheCcm(String values, String advice) {
         helm.install("nodeaddr", values);
@@ -110,6 +119,33 @@ class ChartReleasesTest {
     }
 
     @Test
+    void aDryRunInstallsNoFenceAndTakesNoneFromAnotherRelease() {
+        helm.install("east", site("east", "{matchLabels: {site: east}}"));
+
+        helm.install("west", site("west", "{matchLabels: {site: west}}") + "dryRun: true");
+        assertThat(fences()).containsOnlyKeys("policy nodeaddr-east-fence", "binding nodeaddr-east-fence");
+
+        Workload upgraded = helm.upgradeReusingValues("west", "{}");
+        assertThat(upgraded.manifests().all(ValidatingAdmissionPolicy.class)).isEmpty();
+
+        helm.upgradeReusingValues("west", "dryRun: false");
+        assertThat(fences()).containsKeys("policy nodeaddr-west-fence", "binding nodeaddr-west-fence");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "addressesOnly: false", "site: {name: west, selector: {matchLabels: {site: west}}}"})
+    void anUpgradeToADryRunKeepsTheFenceAsItIs(String previewed) {
+        helm.install("nodeaddr", site("east", "{matchLabels: {site: east}}"));
+        Map<String, Object> before = fences();
+
+        helm.upgradeReusingValues("nodeaddr", "dryRun: true\n" + previewed);
+        assertThat(fences()).hasSize(2).isEqualTo(before);
+
+        helm.upgradeReusingValues("nodeaddr", "{dryRun: false, addressesOnly: false}");
+        assertThat(fences()).isEmpty();
+    }
+
+    @Test
     void twoSitesShareNoObjectName() {
         String extras = """
                 cloudConfig: {contents: a}
@@ -138,18 +174,18 @@ class ChartReleasesTest {
 
     @Test
     void releasesThatWouldShareALeaseOrNodesAreRefused() {
-        helm.install("first", "cloudProvider: aws");
+        helm.install("first", "{cloudProvider: aws, addressesOnly: false}");
 
-        assertThat(helm.refusedInstall("second", "cloudProvider: gce")).contains("\"nodeaddr\"", "exists");
+        assertThat(helm.refusedInstall("second", "{cloudProvider: gce, addressesOnly: false}")).contains("\"nodeaddr\"", "exists");
         assertThat(helm.refusal(site("east", "{}"))).contains("site.name is set and site.selector is not");
     }
 
     @ParameterizedTest
     @MethodSource("releasedValues")
     void anUpgradeKeepsTheMeaningOfReleasedValues(String values) {
-        Workload before = helm.install("nodeaddr", releasedChart(), values);
+        Workload before = helm.install("nodeaddr", ReleasedChart.V0_1_0.archive(lab), values);
 
-        Workload after = helm.upgradeReusingValues("nodeaddr", "{}");
+        Workload after = helm.upgradeReusingValues("nodeaddr", "addressesOnly: false");
 
         assertThat(otherObjects(after)).isEqualTo(otherObjects(before));
         assertThat(after.pod())
@@ -164,7 +200,7 @@ class ChartReleasesTest {
 
     @Test
     void anUpgradeCanSwitchToAddressesOnly() {
-        helm.install("nodeaddr", releasedChart(), "cloudProvider: openstack");
+        helm.install("nodeaddr", ReleasedChart.V0_1_0.archive(lab), "cloudProvider: openstack");
         Workload workload = helm.upgradeReusingValues("nodeaddr", ADDRESSES_ONLY);
         FakeCloud cloud = lab.cloud("openstack");
         String node = lab.nodes().join(cloud, Machine.worker(1));
@@ -183,22 +219,20 @@ class ChartReleasesTest {
                 Scratch.read(Programs.ROOT.resolve("deploy/testdata/helm-values.yaml")));
     }
 
+    /** The specs on the API server, by kind and name. */
+    private Map<String, Object> fences() {
+        var api = lab.admin().admissionRegistration().v1();
+        Map<String, Object> specs = new HashMap<>();
+        api.validatingAdmissionPolicies().list().getItems()
+                .forEach(policy -> specs.put("policy " + policy.getMetadata().getName(), policy.getSpec()));
+        api.validatingAdmissionPolicyBindings().list().getItems()
+                .forEach(binding -> specs.put("binding " + binding.getMetadata().getName(), binding.getSpec()));
+        return specs;
+    }
+
     private static String appVersion() {
         JsonNode chart = YAMLMapper.shared().readTree(Helm.CHART.resolve("Chart.yaml"));
         return chart.required("appVersion").asString();
-    }
-
-    private Path releasedChart() {
-        Path archive = lab.scratch().folder().resolve("nodeaddr-0.1.0.tgz");
-        lab.tool(
-                Programs.path("git"),
-                "-C",
-                Programs.ROOT.toString(),
-                "archive",
-                "--prefix=nodeaddr/",
-                "--output=" + archive,
-                RELEASE_0_1_0 + ":deploy/helm/nodeaddr");
-        return archive;
     }
 
     /** All but the Deployment, without the version label. */
