@@ -7,11 +7,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nodeaddr.core.cloud.Instance;
 import io.nodeaddr.core.cloud.Lookup;
 import io.nodeaddr.core.cloud.Nic;
+import io.nodeaddr.core.cloud.NodeIdentity;
+import io.nodeaddr.core.conf.ConfFile;
+import io.nodeaddr.core.node.AddressType;
+import io.nodeaddr.core.node.NodeAddress;
+import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.policy.AddressPolicy;
+import io.nodeaddr.core.policy.Decision;
+import io.nodeaddr.core.policy.Neighbours;
+import io.nodeaddr.core.policy.Networking;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Machine.Port;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class FactsTest extends AgainstFakeCloudStack {
@@ -75,7 +85,7 @@ class FactsTest extends AgainstFakeCloudStack {
     }
 
     @Test
-    void withoutDeviceIdsTheDefaultNicComesFirst() {
+    void withoutDeviceIdsTheFirstNicOfTheReplyComesFirst() {
         Machine machine = fake.add(Machine.worker(0));
         fake.edit(
                 machine,
@@ -87,8 +97,26 @@ class FactsTest extends AgainstFakeCloudStack {
 
         Instance instance = instanceOf(find(byId(machine)));
 
-        assertThat(describe(instance)).containsExactly("10.9.0.5", "10.1.0.5");
-        assertThat(instance.nicsAreIndexed()).isFalse();
+        assertThat(describe(instance)).containsExactly("10.1.0.5", "10.9.0.5");
+        assertThat(internalIp(instance, List.of())).isEqualTo("10.1.0.5");
+        // The order is not promised, so it moves no running Node.
+        assertThat(internalIp(instance, List.of(NodeAddress.of(AddressType.INTERNAL_IP, "10.9.0.5"))))
+                .isEqualTo("10.9.0.5");
+    }
+
+    private static String internalIp(Instance instance, List<NodeAddress> present) {
+        NodeState node = new NodeState(
+                new NodeIdentity("worker-0", instance.providerId(), ""),
+                present,
+                Map.of(),
+                Map.of(),
+                present.isEmpty());
+        Decision decision = new AddressPolicy(Networking.read(ConfFile.empty(), Optional.empty()))
+                .decide(
+                        node,
+                        new Lookup.Found(instance, Lookup.Match.PROVIDER_ID),
+                        (address, except) -> new Neighbours.Holders(List.of(), true));
+        return ((Decision.Publish) decision).addresses().get(0).address();
     }
 
     private static String inWords(Nic.Address address) {

@@ -58,6 +58,10 @@ public record Vm(
         return !GONE.contains(state);
     }
 
+    public boolean hasDeviceIds() {
+        return adapters.stream().allMatch(adapter -> adapter.device().isPresent());
+    }
+
     public boolean isStopped() {
         return state.equals("Stopped");
     }
@@ -68,17 +72,11 @@ public record Vm(
      * @param device its index, which older releases do not send
      */
     public record Adapter(
-            String id,
-            Optional<Integer> device,
-            boolean isDefault,
-            Network network,
-            List<String> primary,
-            List<String> secondary) {
+            String id, Optional<Integer> device, Network network, List<String> primary, List<String> secondary) {
         static Adapter of(JsonNode nic) {
             return new Adapter(
                     text(nic, "id"),
                     Optional.ofNullable(Ints.tryParse(text(nic, "deviceid"))),
-                    nic.path("isdefault").asBoolean(false),
                     Network.named(
                             text(nic, "networkname"), text(nic, "networkid"), text(nic, "vpcname"), text(nic, "vpcid")),
                     present(Stream.of(text(nic, "ipaddress"), text(nic, "ip6address"))),

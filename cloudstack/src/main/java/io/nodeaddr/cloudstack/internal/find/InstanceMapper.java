@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Turns the VMs of one search into instances. It lists the static NATs at most once, and only if a VM needs that. */
@@ -48,8 +49,10 @@ public final class InstanceMapper {
         return new Instance(
                 vm.id(),
                 ProviderIds.SCHEME + vm.id(),
-                vm.adapters().stream().map(adapter -> nicOf(adapter, vm, nats)).toList(),
-                vm.adapters().stream().allMatch(adapter -> adapter.device().isPresent()),
+                IntStream.range(0, vm.adapters().size())
+                        .mapToObj(place -> nicOf(place, vm, nats))
+                        .toList(),
+                vm.hasDeviceIds(),
                 List.of(),
                 new Instance.Names(List.of(), List.of(vm.name()), vm.taggedName()),
                 new Instance.Placement(type, vm.zone(), region.orElse(vm.zone()), Map.of()),
@@ -77,13 +80,14 @@ public final class InstanceMapper {
         return nats;
     }
 
-    /** The CCM takes the first NIC even if another is the default one, so that mark counts only without an index. */
-    private static Nic nicOf(Vm.Adapter adapter, Vm vm, List<StaticNat> nats) {
+    /** The CCM takes the first NIC even if another is the default one, so that mark does not count. */
+    private static Nic nicOf(int placeInReply, Vm vm, List<StaticNat> nats) {
+        Vm.Adapter adapter = vm.adapters().get(placeInReply);
         List<Nic.Address> addresses = Stream.concat(
                         adapter.primary().stream().map(ip -> addressOf(ip, Nic.Mark.PRIMARY, vm, nats)),
                         adapter.secondary().stream().map(ip -> addressOf(ip, Nic.Mark.SECONDARY, vm, nats)))
                 .toList();
-        int position = adapter.device().orElse(adapter.isDefault() ? 0 : 1);
+        int position = vm.hasDeviceIds() ? adapter.device().orElseThrow() : placeInReply;
         return new Nic(adapter.id(), position, adapter.network(), Nic.Kind.PLAIN, true, addresses, List.of());
     }
 
