@@ -19,7 +19,9 @@ import java.util.TreeMap;
 
 /** A signed request can be replayed until it expires, so it is sent as a form, which access logs do not record. */
 final class SignedForm {
-    private static final Duration LIFETIME = Duration.ofMinutes(15);
+    /** A server may refuse an expiry more than 15 minutes ahead, and this clock may be fast as well as slow. */
+    private static final Duration LIFETIME = Duration.ofMinutes(10);
+
     private static final DateTimeFormatter EXPIRY =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ssZ", Locale.ROOT).withZone(ZoneOffset.UTC);
     private static final Map<String, String> HEADERS = Map.of("Content-Type", "application/x-www-form-urlencoded");

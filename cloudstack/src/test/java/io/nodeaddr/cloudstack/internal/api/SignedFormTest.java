@@ -13,10 +13,10 @@ import org.junit.jupiter.api.Test;
 class SignedFormTest {
     /** The signature was computed with Python's hmac module. */
     @Test
-    void signsAsTheServerChecks() {
+    void signsAsTheServerChecksWithAnExpiryInTenMinutes() {
         Setting<String> key = new Setting<>("Key", Origin.of("test"));
         Connection connection = new Connection(URI.create("http://127.0.0.1/api"), key, key.with("Secret"), null);
-        Instant now = Instant.parse("2026-01-31T11:45:00.5Z");
+        Instant now = Instant.parse("2026-01-31T11:50:00.5Z");
 
         assertThat(SignedForm.of(connection, Command.PROJECTS, Map.of("name", "a b*~&é"), now)
                         .body())
