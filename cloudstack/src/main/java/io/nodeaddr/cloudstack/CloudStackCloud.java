@@ -5,7 +5,6 @@ import io.nodeaddr.cloudstack.internal.api.Command;
 import io.nodeaddr.cloudstack.internal.api.Inventory;
 import io.nodeaddr.cloudstack.internal.find.InstanceMapper;
 import io.nodeaddr.cloudstack.internal.find.VmFinder;
-import io.nodeaddr.cloudstack.internal.settings.ProviderIds;
 import io.nodeaddr.core.cloud.Cloud;
 import io.nodeaddr.core.cloud.CloudCalls;
 import io.nodeaddr.core.cloud.Lookup;
@@ -33,8 +32,7 @@ final class CloudStackCloud implements Cloud {
 
     @Override
     public void find(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer) {
-        Successors.find(
-                nodes, answer, providerId -> ProviderIds.vmId(providerId).isPresent(), this::search);
+        Successors.find(nodes, answer, providerId -> !providerId.equals(NodeIdentity.SHARED_PROVIDER_ID), this::search);
     }
 
     private void search(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer) {

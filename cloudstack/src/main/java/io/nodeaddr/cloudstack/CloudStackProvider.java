@@ -48,6 +48,7 @@ public final class CloudStackProvider implements CloudProvider {
     public boolean owns(String providerId) {
         return providerId.startsWith(ProviderIds.SCHEME)
                 || providerId.startsWith(ProviderIds.CLUSTER_API_SCHEME)
+                || ProviderIds.vmId(providerId).isPresent()
                 || providerId.equals(NodeIdentity.SHARED_PROVIDER_ID);
     }
 

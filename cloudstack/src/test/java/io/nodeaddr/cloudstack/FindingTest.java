@@ -27,6 +27,7 @@ class FindingTest extends AgainstFakeCloudStack {
     private static final String SITUATIONS = """
             any               | external-cloudstack://#1 |    | #1 by providerID
             any               | cloudstack:///#1         |    | #1 by providerID
+            any               | #1                       |    | #1 by providerID
             web               | external-cloudstack      |    | #1 by name
             web               |                          | #2 | #1 by name
             web.cs2.internal  |                          |    | #1 by first-label
@@ -44,7 +45,8 @@ class FindingTest extends AgainstFakeCloudStack {
             off               | external-cloudstack://#6 | #f | #6 by providerID
             off               | external-cloudstack://#6 | #5 | missing, now #5
             web               | external-cloudstack://#1 | #5 | #1 by providerID
-            web               | external-cloudstack://7  |    | missing
+            web               | external-cloudstack://7  |    | missing, now #1
+            any               | external-cloudstack://7  |    | missing
             """;
 
     @ParameterizedTest(name = "listed: {0}")
@@ -75,6 +77,12 @@ class FindingTest extends AgainstFakeCloudStack {
         assertThat(expected)
                 .allSatisfy((node, answer) ->
                         assertThat(describe(answers.get(node))).isEqualTo(answer));
+    }
+
+    @Test
+    void aMalformedProviderIdIsShownEveryForm() {
+        assertThat(((Lookup.Missing) find(new NodeIdentity("web", "cloudstack:///7", ""))).detail())
+                .endsWith("external-cloudstack://UUID, cloudstack:///UUID or the VM's UUID alone");
     }
 
     @Test

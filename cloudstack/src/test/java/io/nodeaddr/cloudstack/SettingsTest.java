@@ -116,7 +116,13 @@ class SettingsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"external-cloudstack, true", "cloudstack:///x, true", "external-cloudstacks://x, false", "i-0abc, false"
+    @CsvSource({
+        "external-cloudstack, true",
+        "cloudstack:///x, true",
+        "5f0c6b1e-7d1a-4c55-9b0e-2a6d8c1f4e77, true",
+        "openstack:///5f0c6b1e-7d1a-4c55-9b0e-2a6d8c1f4e77, false",
+        "external-cloudstacks://x, false",
+        "i-0abc, false"
     })
     void knowsItsProviderIds(String providerId, boolean owned) {
         assertThat(new CloudStackProvider().owns(providerId)).isEqualTo(owned);

@@ -60,8 +60,8 @@ public record VmFinder(Search search, Inventory inventory, InstanceMapper mapper
         }
         return ProviderIds.vmId(node.providerId())
                 .map(id -> byId(node, id, vms))
-                .orElseGet(() -> new Lookup.Missing("providerID %s is not of the form %sVM-UUID"
-                        .formatted(Text.quote(node.providerId()), ProviderIds.SCHEME)));
+                .orElseGet(() -> new Lookup.Missing("providerID %s is not of the form %s"
+                        .formatted(Text.quote(node.providerId()), ProviderIds.FORMS)));
     }
 
     private Lookup byId(NodeIdentity node, String id, VmSource vms) {

@@ -4,10 +4,11 @@ import io.nodeaddr.internal.kit.Uuids;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The two forms of providerID that name a VM. */
+/** The forms of providerID that name a VM. */
 public final class ProviderIds {
     public static final String SCHEME = "external-cloudstack://";
     public static final String CLUSTER_API_SCHEME = "cloudstack://";
+    public static final String FORMS = SCHEME + "UUID, " + CLUSTER_API_SCHEME + "/UUID or the VM's UUID alone";
 
     private static final Pattern PREFIX = Pattern.compile("^(%s|%s)/?".formatted(SCHEME, CLUSTER_API_SCHEME));
 
