@@ -78,7 +78,8 @@ class AwsFindingTest extends Ec2Fixture {
     void saysWhyAnInstanceIsMissing() {
         assertMissing(byId(worker), "may not list a new instance yet");
         assertMissing(new NodeIdentity("a", "aws:///eu-west-1a/1a-2b/fargate-ip-10-0-0-1.ec2.internal", ""), "Fargate");
-        assertMissing(new NodeIdentity("a", "aws://", ""), "not of the form");
+        assertMissing(
+                new NodeIdentity("a", "aws://", ""), "aws:///ZONE/INSTANCE-ID, aws:///INSTANCE-ID or the ID alone");
         fake.add(worker);
         rewrite("running", "terminated");
         assertMissing(byId(worker), "is terminated");

@@ -131,7 +131,7 @@ class FindingTest {
             /ID | Found[
             openstack://Other/ID | is in region "Other", but cloud.conf names "RegionOne"
             ID | is not of the form
-            openstack:///detail | is not of the form
+            openstack:///detail | is not of the form openstack:///UUID or openstack://REGION/UUID
             """)
     void readsProviderIdsAsUpstreamDoes(String form, String outcome) {
         String providerId = form.replace("ID", add("a").uuid().toString());

@@ -79,8 +79,9 @@ public final class InstanceFinder {
         } else if (id.instance().startsWith("fargate-")) {
             return Optional.of("a Fargate node has no EC2 instance");
         } else if (node.hasProviderId()) {
-            return Optional.of("the providerID %s is not of the form aws:///ZONE/INSTANCE-ID"
-                    .formatted(Text.quote(node.providerId())));
+            return Optional.of(
+                    "the providerID %s is not of the form aws:///ZONE/INSTANCE-ID, aws:///INSTANCE-ID or the ID alone"
+                            .formatted(Text.quote(node.providerId())));
         }
         return HOST_NAME.matcher(node.name()).matches()
                 ? Optional.empty()

@@ -32,7 +32,8 @@ public record ProviderIds(String region, boolean regional) {
     public String faultOf(String providerId) {
         Matcher parts = FORM.matcher(providerId);
         if (!parts.matches()) {
-            return "providerID %s is not of the form openstack:///SERVER-UUID".formatted(Text.quote(providerId));
+            return "providerID %s is not of the form openstack:///UUID or openstack://REGION/UUID"
+                    .formatted(Text.quote(providerId));
         }
         return "providerID %s is in region %s, but cloud.conf names %s"
                 .formatted(
