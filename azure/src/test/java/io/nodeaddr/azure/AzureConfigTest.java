@@ -58,7 +58,7 @@ class AzureConfigTest {
         "AzureChinaCloud, https://management.chinacloudapi.cn, https://login.chinacloudapi.cn"
     })
     void sovereignCloudsHaveTheirOwnEndpoints(String cloud, String resourceManager, String login) {
-        Endpoints endpoints = read(YAML + "cloud: " + cloud).cloud().endpoints();
+        Endpoints endpoints = read(YAML + "cloud: " + cloud).cloud().endpoints(Endpoints.NONE);
 
         assertThat(List.of(endpoints.resourceManager(), endpoints.login())).containsExactly(resourceManager, login);
     }
@@ -70,11 +70,20 @@ class AzureConfigTest {
         Path path = Files.writeString(folder.resolve("stack.json"), text);
         variables.put("AZURE_ENVIRONMENT_FILEPATH", path.toString());
 
-        assertThat(read(YAML + "cloud: AzureStackCloud").cloud().endpoints())
+        assertThat(read(YAML + "cloud: AzureStackCloud").cloud().endpoints(Endpoints.NONE))
                 .isEqualTo(new Endpoints("https://arm.test", "https://login.test", "aud"));
+        assertThat(file.warnings()).isEmpty();
+
+        Files.writeString(path, text.replace("activeDirectoryEndpoint", "other"));
+        assertThat(read(YAML + "cloud: AzureStackCloud").cloud().endpoints(Endpoints.NONE))
+                .isEqualTo(new Endpoints("https://arm.test", "https://login.microsoftonline.com", "aud"));
+        assertThat(file.warnings()).singleElement().asString().contains("stack.json", "public Azure's is used");
 
         Files.writeString(path, text.replace("https://login", "http://login"));
         assertThatThrownBy(() -> read(YAML + "cloud: AzureStackCloud")).hasMessageContaining("HTTPS URLs");
+
+        Files.writeString(path, "{}");
+        assertThatThrownBy(() -> read(YAML + "cloud: AzureStackCloud")).hasMessageContaining("no usable endpoints");
     }
 
     @Test

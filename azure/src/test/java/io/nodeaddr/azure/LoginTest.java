@@ -150,9 +150,4 @@ class LoginTest extends AgainstFakeAzure {
                 .hasSize(3)
                 .allMatch(request -> request.first("api-version").compareTo("2025") > 0);
     }
-
-    @Test
-    void aCloudThatTheDirectoryLacksIsNamed() {
-        assertThatThrownBy(connect("\"cloud\": \"Elsewhere\"")::logIn).hasMessageContaining("for cloud \"Elsewhere\"");
-    }
 }

@@ -36,6 +36,8 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -44,9 +46,9 @@ record Login(CloudChoice cloud, Credential credential, Http http, CloudCalls cal
     private static final Pattern ERROR_NUMBER = Pattern.compile("AADSTS[0-9]{1,9}");
 
     Endpoints endpoints() {
-        return cloud.directory()
+        return cloud.endpoints(cloud.directory()
                 .map(url -> calls.call("get_endpoints", () -> discover(url)))
-                .orElse(cloud.endpoints());
+                .orElse(Endpoints.NONE));
     }
 
     Tokens.Issued<AccessToken> token(Endpoints endpoints) {
@@ -75,19 +77,37 @@ record Login(CloudChoice cloud, Credential credential, Http http, CloudCalls cal
         if (!reply.isSuccess()) {
             throw failure(directory + "/metadata/endpoints", reply, fix);
         }
-        List<?> clouds = Json.of(reply) instanceof List<?> list ? list : List.of();
-        return clouds.stream()
-                .filter(each -> cloud.name().isEmpty() || cloud.name().equalsIgnoreCase(Json.text(each, "name")))
+        Supplier<CloudException> unusable = () -> new CloudException(
+                Kind.MALFORMED,
+                "%s/metadata/endpoints gives no HTTPS endpoints for cloud %s.%s"
+                        .formatted(directory, Text.quote(cloud.name()), fix));
+        if (!(Json.of(reply) instanceof List<?> entries)) {
+            throw unusable.get();
+        }
+        for (Object entry : entries) {
+            if (cloud.isCalled(Json.text(entry, "name"))) {
+                return endpointsIn(entry, directory).orElseThrow(unusable);
+            }
+        }
+        if (cloud.isBuiltIn()) {
+            return Endpoints.NONE;
+        }
+        // A Stack's entry has a name of its own. A Stack that nothing describes must not log in to public Azure.
+        return entries.stream()
+                .flatMap(entry -> endpointsIn(entry, directory).stream())
+                .filter(each -> each.resourceManager().equalsIgnoreCase(directory))
                 .findFirst()
-                .flatMap(entry -> Endpoints.of(
+                .or(() -> Optional.of(cloud.written()).filter(written -> !written.equals(Endpoints.NONE)))
+                .orElseThrow(unusable);
+    }
+
+    private static Optional<Endpoints> endpointsIn(Object entry, String directory) {
+        return Endpoints.of(
                         Json.text(entry, "resourceManager").isEmpty() ? directory : Json.text(entry, "resourceManager"),
                         Json.text(entry, "authentication", "loginEndpoint"),
                         Json.text(entry, "authentication", "audiences"),
-                        directory.startsWith("http:")))
-                .orElseThrow(() -> new CloudException(
-                        Kind.MALFORMED,
-                        "%s/metadata/endpoints gives no HTTPS endpoints for cloud %s.%s"
-                                .formatted(directory, Text.quote(cloud.name()), fix)));
+                        directory.startsWith("http:"))
+                .filter(endpoints -> !endpoints.audience().isEmpty());
     }
 
     private TokenCredential sdkCredential(Endpoints endpoints) {

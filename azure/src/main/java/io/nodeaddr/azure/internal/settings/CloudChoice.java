@@ -1,11 +1,10 @@
 package io.nodeaddr.azure.internal.settings;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.base.Ascii;
 import io.nodeaddr.core.conf.ConfException;
 import io.nodeaddr.core.conf.ConfFile;
 import io.nodeaddr.core.conf.Environment;
+import io.nodeaddr.core.conf.Origin;
 import io.nodeaddr.core.conf.Setting;
 import io.nodeaddr.core.conf.TextFile;
 import io.nodeaddr.core.text.Text;
@@ -17,13 +16,15 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
- * Which of the Azure clouds the settings name.
+ * Which of the Azure clouds the settings name. As in the CCM, each endpoint comes from the environment file, else from
+ * the directory, else from those that are built in.
  *
  * @param name as written, or empty
- * @param directory a Resource Manager to ask for the endpoints. Without one, {@code endpoints} holds
+ * @param directory a Resource Manager to ask for the endpoints
+ * @param written what the environment file of an Azure Stack gives
  * @param isStack whether it has only the older API versions of Azure Stack Hub
  */
-public record CloudChoice(String name, Optional<String> directory, Endpoints endpoints, boolean isStack) {
+public record CloudChoice(String name, Optional<String> directory, Endpoints written, boolean isStack) {
     private static final String STACK = "AzureStackCloud";
     private static final String FILE_VARIABLE = "AZURE_ENVIRONMENT_FILEPATH";
     private static final Map<String, Endpoints> KNOWN = Map.of(
@@ -41,10 +42,17 @@ public record CloudChoice(String name, Optional<String> directory, Endpoints end
         Optional<String> directory = json.plain("resourceManagerEndpoint").map(url -> directory(url, variables.file()));
         Optional<Setting<String>> path = isStack ? variables.plain(FILE_VARIABLE) : Optional.empty();
         if (path.isPresent()) {
-            return new CloudChoice(name, Optional.empty(), fromFile(path.get(), variables.environment()), hasOldApis);
+            Endpoints written = fromFile(path.get(), variables.environment(), directory.isPresent());
+            if (directory.isEmpty() && !written.isWhole()) {
+                variables
+                        .file()
+                        .warn(
+                                Origin.of(path.get().value()),
+                                "this file lacks resourceManagerEndpoint, activeDirectoryEndpoint or tokenAudience, so public Azure's is used, as in the CCM.");
+            }
+            return new CloudChoice(name, directory.filter(unused -> !written.isWhole()), written, hasOldApis);
         }
-        Endpoints known = KNOWN.get(Ascii.toLowerCase(name));
-        if (cloud.isPresent() && known == null && directory.isEmpty()) {
+        if (cloud.isPresent() && builtIn(name).isEmpty() && directory.isEmpty()) {
             if (isStack) {
                 throw new ConfException(
                         cloud.get().origin(),
@@ -58,7 +66,26 @@ public record CloudChoice(String name, Optional<String> directory, Endpoints end
                             "cloud %s is unknown, so AzurePublicCloud is used. The others are AzureUSGovernmentCloud, AzureChinaCloud and %s."
                                     .formatted(Text.quote(name), STACK));
         }
-        return new CloudChoice(name, directory, requireNonNullElse(known, Endpoints.PUBLIC), hasOldApis);
+        return new CloudChoice(name, directory, Endpoints.NONE, hasOldApis);
+    }
+
+    /** Whether an entry of the directory is this cloud's. Public Azure calls its own AzureCloud. */
+    public boolean isCalled(String entry) {
+        return name.isEmpty()
+                || name.equalsIgnoreCase(entry)
+                || (isBuiltIn() && builtIn(name).equals(builtIn(entry)));
+    }
+
+    public boolean isBuiltIn() {
+        return builtIn(name).isPresent();
+    }
+
+    public Endpoints endpoints(Endpoints discovered) {
+        return written.over(discovered).over(builtIn(name).orElse(Endpoints.PUBLIC));
+    }
+
+    private static Optional<Endpoints> builtIn(String name) {
+        return Optional.ofNullable(KNOWN.get(Ascii.toLowerCase(name)));
     }
 
     /** The error does not quote the URL, which may hold a password. */
@@ -74,7 +101,7 @@ public record CloudChoice(String name, Optional<String> directory, Endpoints end
         return base;
     }
 
-    private static Endpoints fromFile(Setting<String> path, Environment environment) {
+    private static Endpoints fromFile(Setting<String> path, Environment environment, boolean hasDirectory) {
         YamlMap file = YamlMap.parseIgnoringCase(path.value(), TextFile.decode(path.value(), environment.read(path)));
         UnaryOperator<String> value = key -> file.text(key).map(Setting::value).orElse("");
         return Endpoints.of(
@@ -82,9 +109,10 @@ public record CloudChoice(String name, Optional<String> directory, Endpoints end
                         value.apply("activeDirectoryEndpoint"),
                         value.apply("tokenAudience"),
                         false)
+                .filter(written -> hasDirectory || !written.equals(Endpoints.NONE))
                 .orElseThrow(
                         () -> new ConfException(
                                 file.origin(),
-                                "this file needs tokenAudience, and HTTPS URLs in resourceManagerEndpoint and activeDirectoryEndpoint."));
+                                "this file gives no usable endpoints. Put HTTPS URLs in resourceManagerEndpoint and activeDirectoryEndpoint, and set tokenAudience."));
     }
 }

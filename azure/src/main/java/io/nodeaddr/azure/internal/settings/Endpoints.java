@@ -6,11 +6,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Where one Azure cloud is reached. The URLs have no final slash.
+ * Where one Azure cloud is reached. The URLs have no final slash. A part that its source does not give is empty.
  *
  * @param audience what a token is asked for
  */
 public record Endpoints(String resourceManager, String login, String audience) {
+    public static final Endpoints NONE = new Endpoints("", "", "");
     static final Endpoints PUBLIC = new Endpoints(
             "https://management.azure.com",
             "https://login.microsoftonline.com",
@@ -24,14 +25,26 @@ public record Endpoints(String resourceManager, String login, String audience) {
             "https://login.chinacloudapi.cn",
             "https://management.core.chinacloudapi.cn/");
 
-    /** Empty unless all three are usable. Plain HTTP is that only where the operator has chosen it. */
+    /** Empty if a URL is given and not usable. Plain HTTP is usable only where the operator has chosen it. */
     public static Optional<Endpoints> of(String resourceManager, String login, String audience, boolean allowsHttp) {
         List<String> urls = Stream.of(resourceManager, login)
-                .flatMap(url -> Urls.base(url).stream())
-                .filter(url -> allowsHttp || url.startsWith("https:"))
+                .flatMap(url -> url.isEmpty() ? Stream.of(url) : Urls.base(url).stream())
+                .filter(url -> url.isEmpty() || allowsHttp || url.startsWith("https:"))
                 .toList();
-        return urls.size() < 2 || audience.isBlank()
+        return urls.size() < 2
                 ? Optional.empty()
-                : Optional.of(new Endpoints(urls.get(0), urls.get(1), audience));
+                : Optional.of(new Endpoints(urls.get(0), urls.get(1), audience.strip()));
+    }
+
+    boolean isWhole() {
+        return !resourceManager.isEmpty() && !login.isEmpty() && !audience.isEmpty();
+    }
+
+    /** Takes what these lack from the others. */
+    Endpoints over(Endpoints others) {
+        return new Endpoints(
+                resourceManager.isEmpty() ? others.resourceManager : resourceManager,
+                login.isEmpty() ? others.login : login,
+                audience.isEmpty() ? others.audience : audience);
     }
 }
