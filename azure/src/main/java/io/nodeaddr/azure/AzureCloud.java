@@ -48,14 +48,14 @@ final class AzureCloud implements Cloud {
     @Override
     public String logIn() {
         Site site = config.site();
-        arm.vm(new Ref(site.group(), List.of(TRIAL_NAME)));
+        arm.vm(new Ref(site.subscription(), site.group(), List.of(TRIAL_NAME)));
         return "%s, subscription %s, resource group %s"
                 .formatted(config.credential().title(), site.subscription(), site.group());
     }
 
     @Override
     public List<Permission> checkPermissions() {
-        Home group = new Home(config.site().group(), "");
+        Home group = new Home(config.site().subscription(), config.site().group(), "");
         List<Permission> tried = new ArrayList<>(tryLists(group, Resource.VMS, Resource.NICS, Resource.PUBLIC_IPS));
         if (config.site().hasUniformSets()) {
             List<ScaleSet> sets = new ArrayList<>();
@@ -72,7 +72,7 @@ final class AzureCloud implements Cloud {
 
     @Override
     public List<Network> networks() {
-        return arm.subnets(new Home(config.networkGroup(), "")).stream()
+        return arm.subnets(config.networks()).stream()
                 .map(InstanceMapper::network)
                 .toList();
     }

@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import io.nodeaddr.azure.internal.settings.AzureJson;
 import io.nodeaddr.azure.internal.settings.CloudChoice;
 import io.nodeaddr.azure.internal.settings.Credential;
+import io.nodeaddr.azure.internal.settings.Home;
 import io.nodeaddr.azure.internal.settings.Site;
 import io.nodeaddr.core.cloud.Cloud;
 import io.nodeaddr.core.cloud.CloudCalls;
@@ -22,7 +23,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The keys of azure.json that bear on nodes. */
-record AzureConfig(Site site, String networkGroup, CloudChoice cloud, Credential credential, Transport transport)
+record AzureConfig(Site site, Home networks, CloudChoice cloud, Credential credential, Transport transport)
         implements CloudConfig.WithTags {
     private static final String CA_FIX = "Name a file with its CA in " + Variables.CA_FILE + ".";
     private static final List<String> VM_TYPES = List.of("vmss", "standard", "vmssflex");
@@ -35,7 +36,10 @@ record AzureConfig(Site site, String networkGroup, CloudChoice cloud, Credential
         Tls tls = Tls.trusting(variables.systemRoots());
         AzureConfig config = new AzureConfig(
                 site,
-                json.name("vnetResourceGroup").orElse(site.group()),
+                new Home(
+                        json.name("networkResourceSubscriptionID").orElse(site.subscription()),
+                        json.name("vnetResourceGroup").orElse(site.group()),
+                        ""),
                 CloudChoice.read(json, variables),
                 Credential.read(json, variables),
                 new Transport(timeout, tls, variables.httpsProxy(), CA_FIX));

@@ -130,15 +130,49 @@ class FindingTest extends AgainstFakeAzure {
         assertThat(find(cloud, in.apply("other/.."))).isInstanceOf(Lookup.Missing.class);
     }
 
-    @Test
-    void aNamesakeOfAnotherSubscriptionsVmIsNeverTaken() {
-        String id = fake.providerId(fake.add(Machine.worker(0))).replace("5ab50000", "07e40000");
+    @ParameterizedTest
+    @CsvSource({
+        "fake-nodes, old-nodes, resource group old-nodes has no VM, true",
+        "5ab50000, 07e40000, its providerID names a VM in subscription \"07e40000-, false",
+        "/virtualMachines/, /vms/, and then virtualMachines/NAME or virtualMachineScaleSets/SET/virtualMachines/NUMBER, false"
+    })
+    void anOutdatedProviderIdNamesTheNodesVm(String right, String outdated, String detail, boolean nameIsEnough) {
+        Machine own = fake.add(Machine.worker(0));
+        String id = fake.providerId(own).replace(right, outdated);
+        Cloud cloud = connect();
 
-        assertThat(find(connect(), new NodeIdentity("worker-0", id, "")))
-                .isInstanceOfSatisfying(
-                        Lookup.Missing.class,
-                        missing -> assertThat(missing.successor()).isEmpty());
-        assertThat(reads()).isEmpty();
+        for (String name : List.of("worker-0", "renamed")) {
+            Lookup.Missing missing = (Lookup.Missing)
+                    find(cloud, new NodeIdentity(name, id, own.uuid().toString()));
+            assertThat(missing.detail()).contains(detail);
+            assertThat(missing.successor()).contains("fake-nodes/worker-0");
+        }
+        Lookup.Missing namesake =
+                (Lookup.Missing) find(cloud, new NodeIdentity("worker-0", id, new UUID(1, 1).toString()));
+        assertThat(namesake.successor().isPresent()).isEqualTo(nameIsEnough);
+    }
+
+    @Test
+    void networkResourcesMayBeInAnotherSubscription() {
+        String other = "07e40000-0000-4000-8000-00000000fa4e";
+        String ours = ArmResources.SUBSCRIPTION;
+        Machine machine = fake.add(member("vm", 0));
+        fake.fault((request, reply) -> {
+            if (!request.path().contains(other)) {
+                String moved = reply.body().replaceAll(ours + "(?=/[^\"]*/publicIPAddresses/)", other);
+                return fake.isLogin(request) ? reply : Reply.of(reply.status(), "application/json", moved);
+            }
+            Map<String, Object> subnets = Map.of("subnets", List.of(Map.of("id", ArmResources.VNET + "/subnets/hub")));
+            return Reply.json(
+                    200,
+                    request.path().endsWith("/virtualNetworks")
+                            ? Map.of("value", List.of(Map.of("properties", subnets)))
+                            : Map.of("id", request.path(), "properties", Map.of("ipAddress", "203.0.113.7")));
+        });
+        Cloud cloud = connect("\"networkResourceSubscriptionID\": \"" + other + "\"");
+
+        assertThat(describe(instanceOf(find(cloud, byId(machine))))).contains("192.168.0.2 via 203.0.113.7");
+        assertThat(cloud.networks()).singleElement().matches(network -> network.isCalled("hub"));
     }
 
     @Test

@@ -73,13 +73,15 @@ public record Arm(Session session, String nameTag) {
                         Resource.SET_VM_NICS,
                         ref,
                         Card::of,
-                        context -> nics().getVirtualMachineScaleSetNetworkInterfaceWithResponse(
+                        context -> nics(ref.home())
+                                .getVirtualMachineScaleSetNetworkInterfaceWithResponse(
                                         ref.group(), ref.name(0), ref.name(1), ref.name(2), null, context))
                 : session.get(
                         Resource.NICS,
                         ref,
                         Card::of,
-                        context -> nics().getByResourceGroupWithResponse(ref.group(), ref.name(0), null, context));
+                        context -> nics(ref.home())
+                                .getByResourceGroupWithResponse(ref.group(), ref.name(0), null, context));
     }
 
     public void nics(Home home, Predicate<List<Card>> more) {
@@ -89,8 +91,8 @@ public record Arm(Session session, String nameTag) {
                 Card::of,
                 more,
                 context -> home.isScaleSet()
-                        ? nics().listVirtualMachineScaleSetNetworkInterfaces(home.group(), home.scaleSet(), context)
-                        : nics().listByResourceGroup(home.group(), context));
+                        ? nics(home).listVirtualMachineScaleSetNetworkInterfaces(home.group(), home.scaleSet(), context)
+                        : nics(home).listByResourceGroup(home.group(), context));
     }
 
     public Optional<PublicIp> publicIp(Ref ref) {
@@ -99,7 +101,7 @@ public record Arm(Session session, String nameTag) {
                         Resource.SET_VM_PUBLIC_IPS,
                         ref,
                         PublicIp::of,
-                        context -> publicIps()
+                        context -> publicIps(ref.home())
                                 .getVirtualMachineScaleSetPublicIpAddressWithResponse(
                                         ref.group(),
                                         ref.name(0),
@@ -113,7 +115,8 @@ public record Arm(Session session, String nameTag) {
                         Resource.PUBLIC_IPS,
                         ref,
                         PublicIp::of,
-                        context -> publicIps().getByResourceGroupWithResponse(ref.group(), ref.name(0), null, context));
+                        context -> publicIps(ref.home())
+                                .getByResourceGroupWithResponse(ref.group(), ref.name(0), null, context));
     }
 
     public void publicIps(Home home, Predicate<List<PublicIp>> more) {
@@ -123,9 +126,9 @@ public record Arm(Session session, String nameTag) {
                 PublicIp::of,
                 more,
                 context -> home.isScaleSet()
-                        ? publicIps()
+                        ? publicIps(home)
                                 .listVirtualMachineScaleSetPublicIpAddresses(home.group(), home.scaleSet(), context)
-                        : publicIps().listByResourceGroup(home.group(), context));
+                        : publicIps(home).listByResourceGroup(home.group(), context));
     }
 
     public List<ScaleSet> uniformSets(Home group) {
@@ -143,7 +146,8 @@ public record Arm(Session session, String nameTag) {
                         Resource.NETWORKS,
                         group,
                         VirtualNetworkInner::subnets,
-                        context -> session.network().getVirtualNetworks().listByResourceGroup(group.group(), context))
+                        context ->
+                                session.network(group).getVirtualNetworks().listByResourceGroup(group.group(), context))
                 .stream()
                 .filter(Objects::nonNull)
                 .flatMap(List::stream)
@@ -162,11 +166,11 @@ public record Arm(Session session, String nameTag) {
         return all;
     }
 
-    private NetworkInterfacesClient nics() {
-        return session.network().getNetworkInterfaces();
+    private NetworkInterfacesClient nics(Home home) {
+        return session.network(home).getNetworkInterfaces();
     }
 
-    private PublicIpAddressesClient publicIps() {
-        return session.network().getPublicIpAddresses();
+    private PublicIpAddressesClient publicIps(Home home) {
+        return session.network(home).getPublicIpAddresses();
     }
 }

@@ -148,7 +148,7 @@ public sealed interface Facts {
         }
 
         public Home home() {
-            return new Home(ref.group(), ref.name(0));
+            return new Home(ref.subscription(), ref.group(), ref.name(0));
         }
     }
 

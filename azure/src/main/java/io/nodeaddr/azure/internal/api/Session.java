@@ -34,6 +34,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -47,7 +48,8 @@ public final class Session {
     private final Login login;
     private final Tokens<AccessToken> tokens;
     private final Supplier<ComputeManagementClient> compute;
-    private final Supplier<NetworkManagementClient> network;
+    private final Function<String, NetworkManagementClient> newNetwork;
+    private final Map<String, NetworkManagementClient> networks = new ConcurrentHashMap<>();
 
     public Session(
             String subscription,
@@ -66,19 +68,20 @@ public final class Session {
                 .endpoint(endpoints.get().resourceManager())
                 .subscriptionId(subscription)
                 .buildClient());
-        this.network = Suppliers.memoize(() -> new NetworkManagementClientBuilder()
+        this.newNetwork = owner -> new NetworkManagementClientBuilder()
                 .pipeline(pipeline.get())
                 .endpoint(endpoints.get().resourceManager())
-                .subscriptionId(subscription)
-                .buildClient());
+                .subscriptionId(owner)
+                .buildClient();
     }
 
     ComputeManagementClient compute() {
         return compute.get();
     }
 
-    NetworkManagementClient network() {
-        return network.get();
+    /** A network resource may be in another subscription than the VMs. */
+    NetworkManagementClient network(Home home) {
+        return networks.computeIfAbsent(home.subscription(), newNetwork);
     }
 
     /** Empty only if Resource Manager itself says that the resource does not exist. */

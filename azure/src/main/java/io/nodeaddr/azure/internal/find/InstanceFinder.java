@@ -40,15 +40,22 @@ public final class InstanceFinder {
         this.site = site;
     }
 
+    /** A providerID that was not asked about may name a VM that exists, so only the systemUUID shows it to be outdated. */
     public void find(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer) {
-        // A namesake in the configured group says nothing about a VM of another.
-        Predicate<String> isLocal = providerId -> vmOf(providerId)
-                .filter(vm -> vm.group().equalsIgnoreCase(site.group()))
-                .isPresent();
-        Successors.find(nodes, answer, isLocal, this::search);
+        Predicate<String> isLocal = providerId -> vmOf(providerId).isPresent();
+        Successors.find(
+                nodes,
+                answer,
+                isLocal.negate(),
+                (all, first) -> Successors.find(all, first, isLocal, searchBy(NameSearch::match)),
+                searchBy(NameSearch::matchSystemUuid));
     }
 
-    private void search(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer) {
+    private Successors.Finder searchBy(Matching matching) {
+        return (nodes, answer) -> search(nodes, answer, matching);
+    }
+
+    private void search(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer, Matching matching) {
         Search.run(nodes, answer, CALLS_AT_ONCE, search -> {
             VmSearch vms = new VmSearch(arm, search, mapper);
             List<Wanted> wanted = new ArrayList<>();
@@ -59,18 +66,18 @@ public final class InstanceFinder {
                     wanted.add(new Wanted(node, vm.get(), Match.PROVIDER_ID));
                 } else if (!node.hasProviderId()
                         && Ref.NAME.matcher(groupOf(node)).matches()) {
-                    named.computeIfAbsent(new Home(groupOf(node), ""), unused -> new ArrayList<>())
+                    named.computeIfAbsent(new Home(site.subscription(), groupOf(node), ""), unused -> new ArrayList<>())
                             .add(node);
                 } else {
                     search.answer(node, new Lookup.Missing(whyNoneFits(node)));
                 }
             }
             vms.start(wanted);
-            named.forEach((group, some) -> startByName(group, some, search, vms));
+            named.forEach((group, some) -> startByName(group, some, matching, search, vms));
         });
     }
 
-    private void startByName(Home group, List<NodeIdentity> nodes, Search search, VmSearch vms) {
+    private void startByName(Home group, List<NodeIdentity> nodes, Matching matching, Search search, VmSearch vms) {
         search.fork(List.of(), () -> {
             List<NodeIdentity> rest = new ArrayList<>();
             for (NodeIdentity node : nodes) {
@@ -78,16 +85,16 @@ public final class InstanceFinder {
                 own.ifPresentOrElse(vm -> vms.start(List.of(vms.found(node, vm, Match.NAME))), () -> rest.add(node));
             }
             if (!rest.isEmpty()) {
-                search.attempt(rest, () -> findInLists(group, rest, search, vms));
+                search.attempt(rest, () -> findInLists(group, rest, matching, search, vms));
             }
         });
     }
 
-    private void findInLists(Home group, List<NodeIdentity> nodes, Search search, VmSearch vms) {
+    private void findInLists(Home group, List<NodeIdentity> nodes, Matching matching, Search search, VmSearch vms) {
         NameSearch names = new NameSearch(arm, group, site.hasUniformSets(), nodes);
         List<Wanted> wanted = new ArrayList<>();
         for (NodeIdentity node : nodes) {
-            NameMatch<Vm> best = names.match(node);
+            NameMatch<Vm> best = matching.best(names, node);
             List<Vm> fitting = best.instances();
             if (fitting.size() == 1) {
                 wanted.add(vms.found(node, fitting.get(0), best.match()));
@@ -108,7 +115,7 @@ public final class InstanceFinder {
     }
 
     private Optional<Ref> vmOf(String providerId) {
-        return Ref.ofProviderId(providerId, site.subscription());
+        return Ref.ofProviderId(providerId).filter(vm -> vm.subscription().equalsIgnoreCase(site.subscription()));
     }
 
     private String groupOf(NodeIdentity node) {
@@ -117,9 +124,17 @@ public final class InstanceFinder {
     }
 
     private String whyNoneFits(NodeIdentity node) {
-        return node.hasProviderId()
-                ? "providerID %s is not the ID of a VM in subscription %s"
-                        .formatted(Text.quote(node.providerId()), site.subscription())
-                : "no resource group can be named " + Text.quote(groupOf(node));
+        if (!node.hasProviderId()) {
+            return "no resource group can be named " + Text.quote(groupOf(node));
+        }
+        return Ref.ofProviderId(node.providerId())
+                .map(vm -> "its providerID names a VM in subscription %s, and subscriptionId is %s"
+                        .formatted(Text.quote(vm.subscription()), Text.quote(site.subscription())))
+                .orElse("providerID %s is not of the form %s"
+                        .formatted(Text.quote(node.providerId()), Ref.PROVIDER_ID_FORMS));
+    }
+
+    private interface Matching {
+        NameMatch<Vm> best(NameSearch names, NodeIdentity node);
     }
 }

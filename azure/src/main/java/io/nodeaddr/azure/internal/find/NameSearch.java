@@ -58,7 +58,7 @@ final class NameSearch {
             return Optional.empty();
         }
         try {
-            return arm.vm(new Ref(group.group(), List.of(node.name())))
+            return arm.vm(new Ref(group.subscription(), group.group(), List.of(node.name())))
                     .filter(vm -> uuidsOf(node).contains(vm.uuid()));
         } catch (CloudException e) {
             return Optional.empty(); // the lists decide, or report the failure
@@ -73,12 +73,18 @@ final class NameSearch {
                         .filter(vm -> !standsElsewhere(node, vm))
                         .toList(),
                 vm -> vm.name().equalsIgnoreCase(node.name()) ? vm.name() : vm.computerName());
-        List<Vm> byUuid = uuidsOf(node).stream()
-                .flatMap(
-                        uuid -> byClue.get(uuid).stream().filter(vm -> vm.uuid().equals(uuid)))
-                .distinct()
-                .toList();
-        return byName.isSettled() || byUuid.isEmpty() ? byName : new NameMatch<>(byUuid, Match.SYSTEM_UUID);
+        NameMatch<Vm> byUuid = matchSystemUuid(node);
+        return byName.isSettled() || byUuid.instances().isEmpty() ? byName : byUuid;
+    }
+
+    NameMatch<Vm> matchSystemUuid(NodeIdentity node) {
+        return new NameMatch<>(
+                uuidsOf(node).stream()
+                        .flatMap(uuid ->
+                                byClue.get(uuid).stream().filter(vm -> vm.uuid().equals(uuid)))
+                        .distinct()
+                        .toList(),
+                Match.SYSTEM_UUID);
     }
 
     /** Whether the Node's domain names another region than the VM's, or is not that of the VM's computer name. */

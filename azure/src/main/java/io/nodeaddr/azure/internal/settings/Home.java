@@ -7,8 +7,9 @@ import java.util.Locale;
  *
  * @param scaleSet empty for the group itself
  */
-public record Home(String group, String scaleSet) {
+public record Home(String subscription, String group, String scaleSet) {
     public Home {
+        subscription = subscription.toLowerCase(Locale.ROOT);
         group = group.toLowerCase(Locale.ROOT);
     }
 

@@ -15,18 +15,21 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A resource of the subscription. It is in lower case, because Azure spells one ID in several ways.
+ * A resource. It is in lower case, because Azure spells one ID in several ways.
  *
  * @param names its own, after those of its parents: a uniform scale set, the VM's number, and so on
  */
-public record Ref(String group, List<String> names) {
+public record Ref(String subscription, String group, List<String> names) {
     public static final String SCHEME = "azure://";
+
+    public static final String PROVIDER_ID_FORMS = SCHEME
+            + "/subscriptions/ID/resourceGroups/GROUP/providers/Microsoft.Compute/ and then virtualMachines/NAME or virtualMachineScaleSets/SET/virtualMachines/NUMBER";
 
     /** What Azure allows in the name of a group or resource. No such text changes the meaning of a URL's path. */
     public static final Pattern NAME = Pattern.compile("[-\\p{L}\\p{N}._()]{0,127}[-\\p{L}\\p{N}_()]");
 
-    private static final Pattern ID =
-            Pattern.compile("(?i)/subscriptions/[^/]+/resourceGroups/([^/]+)/providers/[^/]+((?:/[^/]+/[^/]+){1,5})");
+    private static final Pattern ID = Pattern.compile(
+            "(?i)/subscriptions/(?<subscription>[^/]+)/resourceGroups/(?<group>[^/]+)/providers/[^/]+(?<path>(?:/[^/]+/[^/]+){1,5})");
     private static final Pattern PROVIDER_ID = Pattern.compile(
             "(?i)%1$s/subscriptions/(?<subscription>%2$s)/resourceGroups/(?<group>%2$s)/providers/Microsoft\\.Compute/"
                             .formatted(SCHEME, NAME)
@@ -34,6 +37,7 @@ public record Ref(String group, List<String> names) {
                             .formatted(NAME));
 
     public Ref {
+        subscription = subscription.toLowerCase(Locale.ROOT).intern();
         group = group.toLowerCase(Locale.ROOT).intern();
         names = List.copyOf(Lists.transform(names, name -> name.toLowerCase(Locale.ROOT)));
     }
@@ -46,15 +50,19 @@ public record Ref(String group, List<String> names) {
                     Kind.MALFORMED,
                     "Resource Manager gave %s as a resource ID.".formatted(Text.quote(nullToEmpty(id))));
         }
-        List<String> typesAndNames = Splitter.on('/').omitEmptyStrings().splitToList(parts.group(2));
-        return new Ref(parts.group(1), Lists.transform(Lists.partition(typesAndNames, 2), pair -> pair.get(1)));
+        List<String> typesAndNames = Splitter.on('/').omitEmptyStrings().splitToList(parts.group("path"));
+        return new Ref(
+                parts.group("subscription"),
+                parts.group("group"),
+                Lists.transform(Lists.partition(typesAndNames, 2), pair -> pair.get(1)));
     }
 
-    /** Empty unless it names a VM of this subscription. */
-    public static Optional<Ref> ofProviderId(String providerId, String subscription) {
+    /** Empty unless it names a VM. */
+    public static Optional<Ref> ofProviderId(String providerId) {
         return Optional.of(PROVIDER_ID.matcher(providerId))
-                .filter(id -> id.matches() && id.group("subscription").equalsIgnoreCase(subscription))
+                .filter(Matcher::matches)
                 .map(id -> new Ref(
+                        id.group("subscription"),
                         id.group("group"),
                         id.group("vm") == null
                                 ? List.of(id.group("set"), id.group("number"))
@@ -66,11 +74,11 @@ public record Ref(String group, List<String> names) {
         Matcher parts = ID.matcher(id);
         return !parts.matches()
                 ? SCHEME + id
-                : SCHEME + id.substring(0, parts.start(1)) + of(id).group() + id.substring(parts.end(1));
+                : SCHEME + id.substring(0, parts.start("group")) + of(id).group() + id.substring(parts.end("group"));
     }
 
     public Home home() {
-        return new Home(group, names.size() > 1 ? names.get(0) : "");
+        return new Home(subscription, group, names.size() > 1 ? names.get(0) : "");
     }
 
     public String name() {

@@ -21,19 +21,29 @@ public final class Successors {
      * Runs a cloud's search. A Node whose providerID finds nothing is then looked for as if it had none, so that its
      * answer can name the instance that has taken the place of its own.
      *
-     * @param isLocal whether a providerID is well-formed and of this region, so that its instance would be here
+     * @param isLocal whether the instance of a Node with this providerID would be here, and not in another region
      */
     public static void find(
             Set<NodeIdentity> nodes,
             BiConsumer<NodeIdentity, Lookup> answer,
             Predicate<String> isLocal,
             Finder finder) {
+        find(nodes, answer, isLocal, finder, finder);
+    }
+
+    /** The same, where a successor needs another search than a Node without a providerID does. */
+    public static void find(
+            Set<NodeIdentity> nodes,
+            BiConsumer<NodeIdentity, Lookup> answer,
+            Predicate<String> mayHaveSuccessor,
+            Finder finder,
+            Finder successors) {
         Map<NodeIdentity, Lookup.Missing> orphans = new ConcurrentHashMap<>();
         finder.find(nodes, (node, lookup) -> {
             if (node.hasProviderId()
                     && lookup instanceof Lookup.Missing missing
                     && missing.successor().isEmpty()
-                    && isLocal.test(node.providerId())) {
+                    && mayHaveSuccessor.test(node.providerId())) {
                 orphans.put(node, missing);
             } else {
                 answer.accept(node, lookup);
@@ -41,7 +51,7 @@ public final class Successors {
         });
         ListMultimap<NodeIdentity, NodeIdentity> asNew = Multimaps.index(
                 orphans.keySet(), node -> new NodeIdentity(node.name(), "", node.systemUuid(), node.labels()));
-        finder.find(asNew.keySet(), (identity, lookup) -> {
+        successors.find(asNew.keySet(), (identity, lookup) -> {
             for (NodeIdentity node : asNew.get(identity)) {
                 answer.accept(node, withSuccessor(node, requireNonNull(orphans.get(node)), lookup));
             }
