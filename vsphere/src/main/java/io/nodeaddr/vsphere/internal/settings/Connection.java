@@ -44,7 +44,7 @@ public record Connection(
                 server.value(),
                 url(server, keys.text("port")),
                 logins.of(server, keys),
-                keys.items("datacenters").stream().map(Setting::value).toList(),
+                datacenters(keys),
                 families(keys),
                 new Transport(
                         timeout,
@@ -71,6 +71,14 @@ public record Connection(
         return Urls.base("https://" + host + ":" + number.value())
                 .filter(url -> number.value().matches("[0-9]+"))
                 .orElseThrow(() -> Section.invalid("port", number, "Use a number from 1 to 65535."));
+    }
+
+    /** The CCM joins a YAML list with commas and splits it again, so one item may hold several. */
+    private static List<String> datacenters(Inherited keys) {
+        return keys.items("datacenters").stream()
+                .flatMap(item -> Keys.split(Optional.of(item), ',').stream())
+                .map(Setting::value)
+                .toList();
     }
 
     private static Setting<List<IpFamily>> families(Inherited keys) {
