@@ -105,6 +105,31 @@ class SettingsTest {
     }
 
     @Test
+    void oneYamlItemMayHoldSeveralDatacenters() {
+        assertThat(read(YAML.replace("- north", "- \"north, south,\""))
+                        .vcenters()
+                        .get(1)
+                        .datacenters())
+                .containsExactly("north", "south");
+    }
+
+    @Test
+    void aSectionThatIsIndentedIsToldSo() {
+        assertThatThrownBy(() -> read("global:\n  user: me\n  vcenter:\n    a:\n      server: a\n"))
+                .hasMessageStartingWith("vsphere.conf:3: vcenter is in the wrong place. It is indented under global.");
+        assertThatThrownBy(
+                        () -> read(YAML.replace("labels:\n  zone: z\n  region", "  labels:\n    zone: z\n    region")))
+                .hasMessageStartingWith("vsphere.conf:16: labels is in the wrong place. It is indented under vcenter.");
+
+        read(YAML.replace("  soapRoundtripCount: 3", "  nodes: {internalVmNetworkName: k8s}"));
+
+        assertThat(file.warnings())
+                .singleElement()
+                .asString()
+                .startsWith("vsphere.conf:6: nodes has no effect, here or in the CCM. It is indented under global.");
+    }
+
+    @Test
     void aGlobalServerIsAVcenterWithIpv4Alone() {
         Settings settings = read("[Global]\nserver = vc.example\nuser = me\npassword = x");
 

@@ -39,11 +39,14 @@ public record Settings(List<Connection> vcenters, Optional<Categories> categorie
             throw wrongFile;
         });
         YamlKeys root = new YamlKeys(file, "", YamlMap.parse(file.name(), yaml.get()));
-        Settings settings = reader.read(
-                root.section("global"),
-                root.section("vcenter").sections(),
-                root.section("labels"),
-                root.section("nodes"));
+        YamlKeys global = root.section("global");
+        List<Keys> vcenters = root.section("vcenter").sections();
+        YamlKeys labels = root.section("labels");
+        YamlKeys nodes = root.section("nodes");
+        if (vcenters.isEmpty() && global.text("server").isEmpty()) {
+            List.of(global, labels, nodes).forEach(section -> section.refuseIndented("vcenter"));
+        }
+        Settings settings = reader.read(global, vcenters, labels, nodes);
         root.warnOfSlips();
         return settings;
     }

@@ -1,6 +1,7 @@
 package io.nodeaddr.vsphere.internal.settings;
 
 import com.google.common.base.CaseFormat;
+import io.nodeaddr.core.conf.ConfException;
 import io.nodeaddr.core.conf.ConfFile;
 import io.nodeaddr.core.conf.Origin;
 import io.nodeaddr.core.conf.Setting;
@@ -18,6 +19,8 @@ import java.util.stream.Stream;
 
 /** A mapping of the YAML form, whose keys are in camel case. */
 final class YamlKeys implements Keys {
+    private static final List<String> TOP_LEVEL = List.of("global", "vcenter", "labels", "nodes");
+
     private final ConfFile file;
     private final String title;
     private final YamlMap map;
@@ -43,8 +46,22 @@ final class YamlKeys implements Keys {
         return section;
     }
 
+    /** The vCenters. One of the file's own sections that has slipped among them would be called a vCenter. */
     List<Keys> sections() {
+        TOP_LEVEL.stream().filter(key -> map.placeOf(key + ".server").isEmpty()).forEach(this::refuseIndented);
         return map.keys().stream().<Keys>map(this::section).toList();
+    }
+
+    /** Throws if this section of the top level is written here. */
+    void refuseIndented(String key) {
+        map.placeOf(key).ifPresent(place -> {
+            throw new ConfException(place, key + " is in the wrong place. " + unindent());
+        });
+    }
+
+    private String unindent() {
+        return "It is indented under %s. Move it, with the lines below it, to the top level."
+                .formatted(Text.printable(title));
     }
 
     @Override
@@ -94,6 +111,9 @@ final class YamlKeys implements Keys {
     }
 
     private Optional<String> advice(String key) {
+        if (TOP_LEVEL.contains(key)) {
+            return Optional.of(unindent());
+        }
         return key.equalsIgnoreCase(Networking.SECTION)
                 ? Optional.of("Put [Networking] into a file for --networking-config.")
                 : Spelling.nearest(key, known).map(meant -> "Did you mean " + meant + "?");
