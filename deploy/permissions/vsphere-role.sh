@@ -1,5 +1,5 @@
 #!/bin/sh
-# Gives a vCenter user all that nodeaddr needs, which is the built-in Read-only role: System.Anonymous, System.View and
+# Gives a vCenter user the built-in Read-only role on the inventory, which is System.Anonymous, System.View and
 # System.Read. Run it with govc logged in as an administrator.
 #
 #   vsphere-role.sh 'VSPHERE.LOCAL\nodeaddr' /datacenter-a /datacenter-b
@@ -16,3 +16,9 @@ govc permissions.set -principal "$user" -role ReadOnly -propagate=false /
 for datacenter; do
     govc permissions.set -principal "$user" -role ReadOnly -propagate=true "$datacenter"
 done
+
+# Tags stand outside the inventory, where govc sets no permission.
+cat <<'END'
+If vsphere.conf names zone and region categories, one step is left. In the vSphere Client, under Tags & Custom
+Attributes, give the user the Read-only role on both categories and their tags. A global permission also does that.
+END

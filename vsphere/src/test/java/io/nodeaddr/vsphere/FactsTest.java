@@ -153,6 +153,39 @@ class FactsTest extends AgainstFakeVsphere {
     }
 
     @Test
+    void aVmInAVappHasTheTagsAboveThat() {
+        fake.set(vm, "parent", "");
+        fake.tags().row("k8s-zone").clear();
+        fake.tags().put("k8s-zone", "own", Set.of("vm-" + vm.uuid().toString().replace('-', '_')));
+
+        assertThat(instance().placement()).extracting("zone", "region").containsExactly("own", "region-1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {403, 404})
+    void aTagOrCategoryThatCannotBeReadHoldsOnlyTheVmsThatHaveIt(int status) {
+        fake.tags().put("backup", "daily", Set.of("host-a"));
+        fake.tags().put("k8s-zone", "of-the-pool", Set.of("resgroup-1"));
+        fake.fault(
+                (request, reply) -> request.path().matches(".*(backup|zone-b)") ? Reply.json(status, Map.of()) : reply);
+        assertThat(instance().placement()).extracting("zone", "region").containsExactly("zone-a", "region-1");
+
+        fake.add(vm.inZone("b"));
+
+        assertThat(instance().placement().problem().orElseThrow()).contains("name of its zone's", "global permission");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"tagging/category", "k8s-zone"})
+    void aUserWithoutRightsOnTagsIsToldWhereToGetThem(String refused) {
+        fake.fault((request, reply) -> request.path().endsWith(refused) ? Reply.json(403, Map.of()) : reply);
+
+        assertThat(instance().placement().problem().orElseThrow())
+                .contains("global permission")
+                .doesNotContain("Create");
+    }
+
+    @Test
     void troubleWithTagsLeavesTheAddressesKnown() {
         fake.add(vm.inZone("z"));
         assertThat(instance().placement().problem().orElseThrow()).contains("\"k8s-zone\" and \"k8s-region\"");

@@ -50,7 +50,10 @@ public enum Operation {
                 this == LOG_IN
                         ? "Check the user, with its domain, and the password."
                         : "It refuses a new session. Check any load balancer in front of it.";
-            case FORBIDDEN -> "Give the user the Read-only role on the vCenter, propagated to its children.";
+            case FORBIDDEN ->
+                this == READ_TAGS
+                        ? "To allow that, " + Tags.PERMISSION_FIX
+                        : "Give the user the Read-only role on the vCenter, propagated to its children.";
             case THROTTLED -> "If this lasts, raise its rate limit.";
             default -> "Check server and port, and see its log and that of any proxy in front of it.";
         };

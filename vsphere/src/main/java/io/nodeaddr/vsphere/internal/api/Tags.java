@@ -30,6 +30,12 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Reads tags, which only the REST API has. The number of calls follows the tags, and not the VMs. */
 public final class Tags {
+    /** Stands for the name of a tag or category that the user may not read, or that was just deleted. */
+    public static final String UNREADABLE = "";
+
+    public static final String PERMISSION_FIX =
+            "give the user the Read-only role as a global permission, or on both categories and their tags. A permission on the vCenter or a datacenter does not cover tags.";
+
     private static final String SESSION = "session";
     private static final String SESSION_HEADER = "vmware-api-session-id";
 
@@ -68,16 +74,18 @@ public final class Tags {
         for (JsonNode id : array(call("GET", "tagging/category", Map.of()))) {
             ids.put(name(path("category", text(id))), text(id));
         }
+        ids.remove(UNREADABLE);
         return category -> {
             String id = ids.get(category);
             if (id == null) {
                 throw new CloudException(
                         Kind.NOT_FOUND,
-                        "vCenter %s shows this user no tag category %s.%s Create it, or correct the setting."
+                        "vCenter %s shows this user no tag category %s.%s Correct the setting or, if the category exists, %s"
                                 .formatted(
                                         connection.server(),
                                         Text.quote(category),
-                                        Spelling.suggestion(category, ids.keySet())));
+                                        Spelling.suggestion(category, ids.keySet()),
+                                        PERMISSION_FIX));
             }
             return attachments(id);
         };
@@ -90,19 +98,26 @@ public final class Tags {
         if (!tags.isEmpty()) {
             String query = "tagging/tag-association?~action=list-attached-objects-on-tags";
             for (JsonNode tag : array(call("POST", query, Map.of("tag_ids", tags)))) {
-                for (JsonNode object : array(tag.path("object_ids"))) {
-                    attached.merge(
-                            new Ref(text(object.path("type")), text(object.path("id"))),
-                            name(path("tag", text(tag.path("tag_id")))),
-                            Comparators::min);
+                Collection<JsonNode> objects = array(tag.path("object_ids"));
+                String name = objects.isEmpty() ? UNREADABLE : name(path("tag", text(tag.path("tag_id"))));
+                for (JsonNode object : objects) {
+                    attached.merge(new Ref(text(object.path("type")), text(object.path("id"))), name, Comparators::min);
                 }
             }
         }
         return attached;
     }
 
+    /** Most tags and categories bear on no Node, so one that cannot be read must not hide the others. */
     private String name(String path) {
-        return names.getAll(List.of(path)).apply(path);
+        try {
+            return names.getAll(List.of(path)).apply(path);
+        } catch (CloudException e) {
+            if (e.kind() != Kind.FORBIDDEN && e.kind() != Kind.NOT_FOUND) {
+                throw e;
+            }
+            return UNREADABLE;
+        }
     }
 
     private String fetchName(String path) {

@@ -4,6 +4,7 @@ import io.nodeaddr.core.cloud.CloudException;
 import io.nodeaddr.core.text.Text;
 import io.nodeaddr.vsphere.internal.api.Entity;
 import io.nodeaddr.vsphere.internal.api.Ref;
+import io.nodeaddr.vsphere.internal.api.Tags;
 import io.nodeaddr.vsphere.internal.api.Vcenter;
 import io.nodeaddr.vsphere.internal.api.Vm;
 import io.nodeaddr.vsphere.internal.settings.Categories;
@@ -44,20 +45,26 @@ final class Zones {
             return vm -> Place.unknown(e.getMessage());
         }
         Place untagged = Place.unknown(
-                "neither its host, its resource pool nor the VM, each with all above it, has tags in both categories %s and %s. Attach them in vCenter."
-                        .formatted(Text.quote(categories.zone()), Text.quote(categories.region())));
+                "neither its host, its resource pool nor the VM, each with all above it, has tags in both categories %s and %s. Attach them in vCenter or, if they are attached, %s"
+                        .formatted(
+                                Text.quote(categories.zone()), Text.quote(categories.region()), Tags.PERMISSION_FIX));
         return vm -> places.getOrDefault(vm.ref(), untagged);
     }
 
     /** Until it has both, a higher tag replaces a lower one. */
     private Optional<Place> walk(List<Ref> upwards, Function<String, Map<Ref, String>> tags) {
-        String zone = "";
-        String region = "";
+        String zone = null;
+        String region = null;
         for (Ref object : upwards) {
             zone = tags.apply(categories.zone()).getOrDefault(object, zone);
             region = tags.apply(categories.region()).getOrDefault(object, region);
-            if (!zone.isEmpty() && !region.isEmpty()) {
-                return Optional.of(new Place(zone, region, Optional.empty()));
+            if (zone != null && region != null) {
+                return Optional.of(
+                        zone.equals(Tags.UNREADABLE) || region.equals(Tags.UNREADABLE)
+                                ? Place.unknown(
+                                        "vCenter does not give the name of its zone's or region's tag. If this lasts, "
+                                                + Tags.PERMISSION_FIX)
+                                : new Place(zone, region, Optional.empty()));
             }
         }
         return Optional.empty();
@@ -72,7 +79,8 @@ final class Zones {
             return switch (this) {
                 case HOST -> vm.home().host();
                 case POOL -> vm.home().pool();
-                case VM -> vm.home().folder();
+                // A VM in a vApp has no folder. The CCM goes on from the vApp, which is its resource pool.
+                case VM -> vm.home().folder().or(vm.home()::pool);
             };
         }
     }
