@@ -18,7 +18,6 @@ import io.nodeaddr.vsphere.internal.api.Vm;
 import io.nodeaddr.vsphere.internal.find.Site;
 import io.nodeaddr.vsphere.internal.find.VmFinder;
 import io.nodeaddr.vsphere.internal.settings.Categories;
-import io.nodeaddr.vsphere.internal.settings.ProviderIds;
 import io.nodeaddr.vsphere.internal.settings.Settings;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -43,8 +42,7 @@ final class VsphereCloud implements Cloud {
 
     @Override
     public void find(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer) {
-        Successors.find(
-                nodes, answer, providerId -> ProviderIds.uuid(providerId).isPresent(), this::search);
+        Successors.find(nodes, answer, providerId -> true, this::search);
     }
 
     private void search(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer) {
@@ -63,6 +61,12 @@ final class VsphereCloud implements Cloud {
         List<Permission> tried = new ArrayList<>();
         for (Vcenter vcenter : vcenters) {
             tried.add(Permission.tried("System.Read on VMs in " + vcenter, true, () -> tryVms(vcenter)));
+            if (!vcenter.connection().datacenters().isEmpty()) {
+                tried.add(Permission.tried(
+                        "System.View on each " + vcenter,
+                        false,
+                        () -> vcenter.datacenters().requireAll()));
+            }
             categories.ifPresent(names -> tried.add(Permission.tried(
                     "reading tags in vCenter " + vcenter.connection().server(),
                     true,

@@ -51,7 +51,8 @@ public final class VsphereProvider implements CloudProvider {
 
     @Override
     public boolean owns(String providerId) {
-        return providerId.startsWith(ProviderIds.SCHEME);
+        return providerId.startsWith(ProviderIds.SCHEME)
+                || ProviderIds.uuid(providerId).isPresent();
     }
 
     @Override

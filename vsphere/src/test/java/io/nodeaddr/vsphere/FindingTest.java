@@ -82,9 +82,33 @@ class FindingTest extends AgainstFakeVsphere {
                 .contains(property + " (NoPermission)");
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {0, 20})
+    void aNodeThatIsNamedByItsAddressIsAGuess(int others) {
+        fake.set(
+                fake.add(Machine.named("silent", Port.on("k8s", "10.0.0.1"))),
+                "guest.toolsRunningStatus",
+                "guestToolsNotRunning");
+        fake.add(Machine.named("bridged", Port.on("cni", "10.0.0.1").as(Machine.Role.POD)));
+        NodeIdentity node = new NodeIdentity("10.0.0.1", "", "");
+        assertFound(findAmong(others, node), Match.REPORTED_NAME);
+
+        fake.add(Machine.named("overlapping", Port.on("other", "10.0.0.1")));
+
+        assertThat(findAmong(others, node)).isInstanceOf(Lookup.Ambiguous.class);
+    }
+
     @Test
-    void aRebuiltVmIsNamedAsTheSuccessor() {
-        NodeIdentity node = new NodeIdentity("node", "vsphere://" + new UUID(1, 1), SWAPPED);
+    void aProviderIdMayBeTheUuidAlone() {
+        assertThat(new VsphereProvider().owns(UUID_OF_VM)).isTrue();
+        assertThat(new VsphereProvider().owns("openstack:///" + UUID_OF_VM)).isFalse();
+        assertFound(findAmong(0, new NodeIdentity("any", UUID_OF_VM, "")), Match.PROVIDER_ID);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"vsphere://00000000-0000-0001-0000-000000000001", "vsphere://vm-42"})
+    void theVmOfANodeWithAWrongProviderIdIsNamedAsTheSuccessor(String providerId) {
+        NodeIdentity node = new NodeIdentity("node", providerId, SWAPPED);
 
         assertThat(((Lookup.Missing) findAmong(0, node)).successor()).contains(UUID_OF_VM);
     }
@@ -121,6 +145,33 @@ class FindingTest extends AgainstFakeVsphere {
         assertThat(empty.checkPermissions().get(0).problem().orElseThrow()).contains("can read no VM");
         assertThat(causeOf(Clouds.find(connect(fake.conf().replace("= lab", "= lob")), byId(vm))))
                 .contains("\"lob\" fits 0 datacenters", "empty, lab");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 20})
+    void aDatacenterThatIsGoneHoldsOnlyTheNodesThatMayBeInIt(int others) {
+        NodeIdentity joining = new NodeIdentity("node", "", SWAPPED);
+        NodeIdentity namesake = new NodeIdentity("node", "", new UUID(1, 1).toString());
+        NodeIdentity absent = byId(Machine.named("absent"));
+        List<NodeIdentity> nodes = new ArrayList<>(fleet(others));
+        nodes.addAll(List.of(byId(vm), joining, namesake, absent));
+        Cloud cloud = connect(fake.conf().replace("= lab", "= gone, lab"));
+
+        Map<NodeIdentity, Lookup> answers = Clouds.find(cloud, nodes);
+
+        assertThat(List.of(namesake, absent))
+                .extracting(node -> causeOf(answers.remove(node)))
+                .allMatch(cause -> cause.startsWith("\"gone\" fits 0 datacenters"));
+        assertThat(answers.values()).hasOnlyElementsOfType(Lookup.Found.class);
+        assertThat(fake.requests())
+                .filteredOn(request -> request.body().contains("<type>Datacenter</type><recursive>"))
+                .hasSize(1);
+        assertThat(cloud.logIn()).endsWith("not every datacenter was found");
+        assertThat(cloud.checkPermissions())
+                .filteredOn(permission -> permission.problem().isPresent())
+                .singleElement()
+                .matches(permission -> !permission.required()
+                        && permission.problem().orElseThrow().contains("\"gone\""));
     }
 
     @ParameterizedTest

@@ -35,7 +35,7 @@ public sealed interface Lookup {
         NAME("name"),
         SYSTEM_UUID("systemUUID"),
         FIRST_LABEL("first-label"),
-        /** The host name that the guest reports. */
+        /** The host name or an address that the guest reports. */
         REPORTED_NAME("reported-name");
 
         private final String title;

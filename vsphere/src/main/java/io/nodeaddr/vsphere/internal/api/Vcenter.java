@@ -1,15 +1,12 @@
 package io.nodeaddr.vsphere.internal.api;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.nodeaddr.core.cloud.BatchCache;
 import io.nodeaddr.core.cloud.CloudCalls;
-import io.nodeaddr.core.cloud.CloudException;
-import io.nodeaddr.core.cloud.CloudException.Kind;
 import io.nodeaddr.core.cloud.Network;
 import io.nodeaddr.core.text.Text;
 import io.nodeaddr.internal.kit.Http;
@@ -49,7 +46,7 @@ public final class Vcenter implements AutoCloseable {
     private final Soap soap;
     private final Collector collector;
     private final Tags tags;
-    private final BatchCache<String, Ref> datacenters = BatchCache.blocking(this::resolve);
+    private final BatchCache<List<String>, Datacenters> datacenters = BatchCache.blocking(unused -> this::resolve);
     private final BatchCache<Ref, List<Entity>> lineages = BatchCache.blocking(this::climb);
 
     public Vcenter(Connection connection, CloudCalls calls, InstantSource clock) {
@@ -68,12 +65,23 @@ public final class Vcenter implements AutoCloseable {
         return tags;
     }
 
-    /** Makes sure of a session and of the datacenters, and says who is logged in to what. */
+    /** Throws unless at least one can be searched. */
+    public Datacenters datacenters() {
+        List<String> names = connection.datacenters();
+        return names.isEmpty()
+                ? new Datacenters(List.of(soap.inSession(Soap.Session::root)), Optional.empty())
+                : datacenters.getAll(List.of(names)).apply(names);
+    }
+
+    /** Makes sure of a session and of a datacenter, and says who is logged in to what. */
     public String logIn() {
-        containers();
-        return "user %s in %s (version %s)"
+        String reserve = datacenters().problem().isPresent() ? ", where not every datacenter was found" : "";
+        return "user %s in %s (version %s)%s"
                 .formatted(
-                        Text.quote(connection.login().user()), this, Text.quote(soap.inSession(Soap.Session::version)));
+                        Text.quote(connection.login().user()),
+                        this,
+                        Text.quote(soap.inSession(Soap.Session::version)),
+                        reserve);
     }
 
     /** Says whether the last page was read. A VM may come twice. */
@@ -81,9 +89,9 @@ public final class Vcenter implements AutoCloseable {
         return list(VMS, containers(), wantsMore);
     }
 
-    /** Gives VMs that have their name and host name alone, since vCenter cannot search by the first. */
-    public void listNames(Consumer<Vm> each) {
-        forEach(NAMES, containers(), each);
+    /** vCenter cannot search by a VM's name. Without addresses, each VM has its name and host name alone. */
+    public void listNames(boolean withAddresses, Consumer<Vm> each) {
+        forEach(withAddresses ? VMS : NAMES, containers(), each);
     }
 
     public List<Vm> withUuid(String uuid) {
@@ -151,41 +159,17 @@ public final class Vcenter implements AutoCloseable {
     }
 
     private List<Ref> containers() {
-        List<String> names = connection.datacenters();
-        return names.isEmpty()
-                ? List.of(soap.inSession(Soap.Session::root))
-                : names.stream().map(datacenters.getAll(names)).distinct().toList();
+        return datacenters().containers();
     }
 
-    private Function<String, Ref> resolve(List<String> names) {
+    private Datacenters resolve(List<String> names) {
+        List<Ref> root = List.of(soap.inSession(Soap.Session::root));
         Map<Ref, String> all = new HashMap<>();
-        forEach(DATACENTERS, List.of(soap.inSession(Soap.Session::root)), each -> all.put(each.ref(), each.name()));
-        Function<Ref, List<Entity>> lineage =
-                lineages(names.stream().anyMatch(name -> name.contains("/")) ? all.keySet() : Set.of());
-        return name -> {
-            List<Ref> fitting = all.keySet().stream()
-                    .filter(ref -> name.equals(all.get(ref))
-                            || name.equals(ref.type() + ":" + ref.id())
-                            || (name.contains("/")
-                                    && name.replaceFirst("^\\.?/", "").equals(pathOf(lineage.apply(ref)))))
-                    .toList();
-            if (fitting.size() != 1) {
-                throw new CloudException(
-                        Kind.NOT_FOUND,
-                        "%s fits %s of vCenter %s, which shows this user: %s. Correct datacenters, giving the path where a name repeats, or give the user the Read-only role there."
-                                .formatted(
-                                        Text.quote(name),
-                                        Text.count(fitting.size(), "datacenter"),
-                                        connection.server(),
-                                        Text.list(all.values().stream().sorted().toList())));
-            }
-            return fitting.get(0);
-        };
-    }
-
-    /** An inventory path does not name the root folder. */
-    private static String pathOf(List<Entity> lineage) {
-        return Lists.reverse(lineage).stream().skip(1).map(Entity::name).collect(joining("/"));
+        forEach(DATACENTERS, root, each -> all.put(each.ref(), each.name()));
+        return Datacenters.resolve(
+                connection,
+                all,
+                lineages(names.stream().anyMatch(name -> name.contains("/")) ? all.keySet() : Set.of()));
     }
 
     private Function<Ref, List<Entity>> climb(List<Ref> objects) {

@@ -1,7 +1,9 @@
 package io.nodeaddr.vsphere.internal.find;
 
+import com.google.common.collect.Streams;
 import io.nodeaddr.core.cloud.Lookup.Match;
 import io.nodeaddr.core.cloud.NodeIdentity;
+import io.nodeaddr.core.net.IpAddress;
 import io.nodeaddr.internal.kit.Uuids;
 import io.nodeaddr.vsphere.internal.api.Vm;
 import io.nodeaddr.vsphere.internal.settings.ProviderIds;
@@ -22,18 +24,32 @@ record Clue(Source source, String text) {
                     .flatMap(uuid -> uuids(uuid, Uuids.swapped(uuid)))
                     .toList();
         }
-        return Stream.concat(
+        return Streams.concat(
                         Uuids.parse(node.systemUuid().strip()).stream()
                                 .flatMap(uuid -> uuids(Uuids.swapped(uuid), uuid)),
-                        Stream.of(new Clue(Source.HOST_NAME, node.name()), new Clue(Source.NAME, node.name())))
+                        Stream.of(new Clue(Source.HOST_NAME, node.name())),
+                        IpAddress.parse(node.name()).stream().map(Clue::address),
+                        Stream.of(new Clue(Source.NAME, node.name())))
                 .toList();
     }
 
+    /** The last report of a guest that has fallen silent may have addresses that are another's by now. */
     static List<Clue> of(Vm vm) {
-        return List.of(
-                new Clue(Source.UUID, vm.uuid()),
-                new Clue(Source.HOST_NAME, vm.hostName()),
-                new Clue(Source.NAME, vm.name()));
+        return Stream.concat(
+                        Stream.of(
+                                new Clue(Source.UUID, vm.uuid()),
+                                new Clue(Source.HOST_NAME, vm.hostName()),
+                                new Clue(Source.NAME, vm.name())),
+                        vm.cards().stream()
+                                .filter(card -> vm.poweredOn() && vm.toolsRunning())
+                                .flatMap(card -> card.addresses().stream())
+                                .distinct()
+                                .map(Clue::address))
+                .toList();
+    }
+
+    private static Clue address(IpAddress ip) {
+        return new Clue(Source.ADDRESS, ip.toString());
     }
 
     private static Stream<Clue> uuids(String likely, String other) {
@@ -44,7 +60,7 @@ record Clue(Source source, String text) {
         return source == Source.UUID;
     }
 
-    /** Any guest can report any host name, so that is a guess unless the inventory bears it out. */
+    /** Any guest can report any host name or address, so that is a guess unless the inventory bears it out. */
     Match match(NodeIdentity node, Vm vm) {
         if (isUuid()) {
             return node.hasProviderId() ? Match.PROVIDER_ID : Match.SYSTEM_UUID;
@@ -55,6 +71,7 @@ record Clue(Source source, String text) {
     enum Source {
         UUID,
         HOST_NAME,
+        ADDRESS,
         NAME
     }
 }

@@ -12,6 +12,7 @@ import io.nodeaddr.core.cloud.CloudException;
 import io.nodeaddr.core.cloud.Lookup;
 import io.nodeaddr.core.cloud.NodeIdentity;
 import io.nodeaddr.core.cloud.Search;
+import io.nodeaddr.core.net.IpAddress;
 import io.nodeaddr.core.text.Text;
 import io.nodeaddr.internal.kit.Batches;
 import io.nodeaddr.internal.kit.ListOrGet;
@@ -81,11 +82,13 @@ public final class VmFinder implements ListOrGet.Source {
     @Override
     public void get(NodeIdentity node) {
         Map<Site, CloudException> silent = new LinkedHashMap<>();
+        Map<Site, String> partial = new LinkedHashMap<>();
         for (Clue clue : Clue.of(node)) {
             List<Located> fitting = new ArrayList<>();
             for (Site site : sites) {
                 try {
-                    if (!silent.containsKey(site) && (clue.isUuid() || silent.isEmpty())) {
+                    if (!silent.containsKey(site) && (clue.isUuid() || (silent.isEmpty() && partial.isEmpty()))) {
+                        site.vcenter().datacenters().problem().ifPresent(problem -> partial.put(site, problem));
                         ask(site, clue).stream()
                                 .filter(VmFinder::counts)
                                 .forEach(vm -> fitting.add(new Located(site, vm)));
@@ -94,7 +97,7 @@ public final class VmFinder implements ListOrGet.Source {
                     silent.put(site, e);
                 }
             }
-            if (!fitting.isEmpty() && (silent.isEmpty() || isBeyondDoubt(clue, fitting))) {
+            if (!fitting.isEmpty() && ((silent.isEmpty() && partial.isEmpty()) || isBeyondDoubt(clue, fitting))) {
                 complete(choose(node, clue, fitting).stream().toList());
                 return;
             }
@@ -102,7 +105,12 @@ public final class VmFinder implements ListOrGet.Source {
         if (!silent.isEmpty()) {
             throw silent.values().iterator().next();
         }
-        search.answer(node, new Lookup.Missing(notFound(node)));
+        // Not thrown, since failures in a row would stop the requests for Nodes in the other datacenters.
+        search.answer(
+                node,
+                partial.isEmpty()
+                        ? new Lookup.Missing(notFound(node))
+                        : new Lookup.Unknown(partial.values().iterator().next()));
     }
 
     private List<Vm> ask(Site site, Clue clue) {
@@ -115,6 +123,7 @@ public final class VmFinder implements ListOrGet.Source {
         ImmutableSetMultimap.Builder<Clue, Ref> named = ImmutableSetMultimap.builder();
         site.vcenter()
                 .listNames(
+                        sought.stream().anyMatch(clue -> clue.source() == Clue.Source.ADDRESS),
                         vm -> Clue.of(vm).stream().filter(sought::contains).forEach(clue -> named.put(clue, vm.ref())));
         return named.build();
     }
@@ -159,9 +168,13 @@ public final class VmFinder implements ListOrGet.Source {
         if (node.hasProviderId()) {
             return ProviderIds.uuid(node.providerId())
                     .map(uuid -> none + " has the UUID " + uuid)
-                    .orElse("the providerID " + Text.quote(node.providerId()) + " is not of the form vsphere://UUID");
+                    .orElse("the providerID " + Text.quote(node.providerId())
+                            + " is not of the form vsphere://UUID or the VM's UUID alone");
         }
-        return none + " has " + Text.quote(node.name()) + " as its name or host name"
+        return none + " has " + Text.quote(node.name())
+                + (IpAddress.parse(node.name()).isPresent()
+                        ? " as its name, host name or address"
+                        : " as its name or host name")
                 + Uuids.parse(node.systemUuid().strip())
                         .map(uuid -> ", or has the Node's systemUUID " + uuid)
                         .orElse("");
@@ -197,6 +210,7 @@ public final class VmFinder implements ListOrGet.Source {
                 }
                 return progress.isWorthGoingOn();
             });
+            hasGaps |= site.vcenter().datacenters().problem().isPresent();
             if (whole) {
                 wholeLists++;
                 useful.values().forEach(vm -> Clue.of(vm).forEach(clue -> byClue.put(clue, new Located(site, vm))));

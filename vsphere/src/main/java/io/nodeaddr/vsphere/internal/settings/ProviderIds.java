@@ -3,7 +3,7 @@ package io.nodeaddr.vsphere.internal.settings;
 import io.nodeaddr.internal.kit.Uuids;
 import java.util.Optional;
 
-/** A providerID holds its VM's BIOS UUID. */
+/** A providerID holds its VM's BIOS UUID. The CCM takes it with or without the scheme. */
 public final class ProviderIds {
     public static final String SCHEME = "vsphere://";
 
@@ -11,8 +11,8 @@ public final class ProviderIds {
 
     /** Empty if the providerID is malformed. */
     public static Optional<String> uuid(String providerId) {
-        return providerId.startsWith(SCHEME)
-                ? Uuids.parse(providerId.substring(SCHEME.length()).strip())
-                : Optional.empty();
+        return Uuids.parse(providerId
+                .substring(providerId.startsWith(SCHEME) ? SCHEME.length() : 0)
+                .strip());
     }
 }
