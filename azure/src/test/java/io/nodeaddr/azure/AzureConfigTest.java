@@ -100,7 +100,6 @@ class AzureConfigTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            ''                                      | 1: the file is empty
             [Global]~region = one                   | 1: this is a gcfg file
             eyJ0ZW5hbnRJZCI6ICJ0In0K                | 1: the file is still base64
             {}                                      | 1: the file has no keys

@@ -130,11 +130,6 @@ class SettingsTest {
     }
 
     @Test
-    void callsAnEmptyFileEmpty() {
-        assertThatThrownBy(() -> Rig.read(Rig.parse("\n"))).hasMessageStartingWith("cloud.conf:1: the file is empty.");
-    }
-
-    @Test
     void showsNoSecret() {
         ConfFile file = global(
                 "token=hunter2, password=hunter2, trustee-password=hunter2, trust-id=r, application-credential-secret=hunter2");

@@ -100,9 +100,10 @@ public final class ConfFile {
         return name;
     }
 
-    /** Whether no key is written, as in a file of no bytes or of comments alone. */
+    /** Whether it has no key and no named section, as a file of no bytes or of comments alone. */
     public boolean isEmpty() {
         return notGcfg.isEmpty()
+                && headers.stream().allMatch(header -> header.subsection().isEmpty())
                 && entries.stream().noneMatch(entry -> entry.header().file().equals(name));
     }
 

@@ -36,6 +36,9 @@ class CommandLineTest {
             run --cloud-provider=openstack            | openstack needs a cloud.conf
             plna                                      | Did you mean "plan"?
             plan                                      | no cloud.conf is given
+            plan                                      | its Secret with --cloud-config-secret
+            plan --cloud-provider=vsphere             | its Secret with --cloud-config-secret
+            plan --cloud-config /nonexistent          | from the cluster with --cloud-config-secret
             plan -o xml                               | xml
             plan --cloud-config /                     | this is a directory
             plan --cloud-config-secret cloud-config   | Use NAMESPACE/NAME

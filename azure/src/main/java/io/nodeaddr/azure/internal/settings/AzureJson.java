@@ -39,8 +39,7 @@ public final class AzureJson {
         Origin top = new Origin(file.name(), 1);
         String fix = " Give the azure.json that the CCM reads.";
         String text = file.otherText()
-                .orElseThrow(() -> new ConfException(
-                        top, (file.isEmpty() ? "the file is empty." : "this is a gcfg file, not JSON or YAML.") + fix));
+                .orElseThrow(() -> new ConfException(top, "this is a gcfg file, not JSON or YAML." + fix));
         Optional<ConfException> wrongFile = TextFile.asManifest(file.name(), text);
         if (wrongFile.isPresent()) {
             throw wrongFile.get();

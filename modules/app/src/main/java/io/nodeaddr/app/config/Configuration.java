@@ -6,8 +6,10 @@ import io.nodeaddr.cloudstack.CloudStackProvider;
 import io.nodeaddr.core.UserFacingException;
 import io.nodeaddr.core.cloud.CloudConfig;
 import io.nodeaddr.core.cloud.CloudProvider;
+import io.nodeaddr.core.conf.ConfException;
 import io.nodeaddr.core.conf.ConfFile;
 import io.nodeaddr.core.conf.Environment;
+import io.nodeaddr.core.conf.Origin;
 import io.nodeaddr.core.policy.AddressPolicy;
 import io.nodeaddr.core.policy.Networking;
 import io.nodeaddr.core.text.Spelling;
@@ -25,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 public record Configuration(
         CloudProvider provider, ConfFile file, Environment environment, CloudConfig cloud, AddressPolicy policy)
         implements Settings {
+    private static final String NAME_IT =
+            "Name its file with --cloud-config or, for plan, explain and config check, its Secret with --cloud-config-secret.";
+
     /** A new cloud needs one more entry here. */
     private static final List<CloudProvider> PROVIDERS = List.of(
             new OpenStackProvider(),
@@ -46,9 +51,14 @@ public record Configuration(
             Environment environment) {
         CloudProvider provider = providerName == null ? infer(given) : named(providerName);
         if (given.isEmpty() && provider.needsFile()) {
-            throw new UserFacingException(provider.name() + " needs a cloud.conf. Name it with --cloud-config.");
+            throw new UserFacingException(provider.name() + " needs a cloud.conf. " + NAME_IT);
         }
         ConfFile cloudConf = given.orElseGet(ConfFile::empty);
+        if (cloudConf.isEmpty() && provider.needsFile()) {
+            throw new ConfException(
+                    new Origin(cloudConf.name(), 1),
+                    "the file is empty. Give the one that the CCM reads, and check that its Secret or ConfigMap has that key.");
+        }
         ConfFile file = networking
                 .map(own -> cloudConf.withSection(Networking.SECTION, own))
                 .orElse(cloudConf);
@@ -101,7 +111,7 @@ public record Configuration(
     private static CloudProvider infer(Optional<ConfFile> file) {
         if (file.isEmpty()) {
             throw new UserFacingException(
-                    "no cloud.conf is given. Name it with --cloud-config, or give --cloud-provider for a cloud that needs none.");
+                    "no cloud.conf is given. " + NAME_IT + " For a cloud that needs none, give --cloud-provider.");
         }
         if (file.get().isEmpty()) {
             throw new UserFacingException(

@@ -81,13 +81,17 @@ public final class ConfigCommand {
             if (!report.checks().isEmpty()) {
                 terminal.line("");
             }
-            terminal.line(
-                    Style.HEADING,
-                    "The settings for %s %s, with %s."
-                            .formatted(
-                                    report.provider(),
-                                    report.usable() ? "can be used" : "cannot be used",
-                                    Text.count(report.warnings().size(), "warning")));
+            terminal.line(Style.HEADING, "The settings for %s %s.".formatted(report.provider(), verdict(report)));
+        }
+
+        private static String verdict(Report report) {
+            List<Result> failed =
+                    report.checks().stream().filter(check -> !check.ok()).toList();
+            return report.usable()
+                    ? "can be used, with " + Text.count(report.warnings().size() + (long) failed.size(), "warning")
+                    : "cannot be used, since %s failed"
+                            .formatted(Text.count(
+                                    failed.stream().filter(Result::required).count(), "check"));
         }
     }
 

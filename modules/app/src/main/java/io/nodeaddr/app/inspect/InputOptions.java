@@ -9,10 +9,13 @@ import io.nodeaddr.controller.kube.KubeReader;
 import io.nodeaddr.core.UserFacingException;
 import io.nodeaddr.core.cloud.Cloud;
 import io.nodeaddr.core.cloud.CloudCalls;
+import io.nodeaddr.core.conf.ConfException;
 import io.nodeaddr.core.conf.ConfFile;
 import io.nodeaddr.core.conf.Environment;
+import io.nodeaddr.core.conf.Origin;
 import io.nodeaddr.core.conf.TextFile;
 import io.nodeaddr.core.text.Text;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -87,7 +90,7 @@ final class InputOptions {
     /** Also prints the file's warnings. */
     private Configuration read(Program program) {
         Configuration configuration =
-                secret == null ? cloud.read(environment(program, Map.of())) : fromSecret(secret, program);
+                secret == null ? fromFile(environment(program, Map.of())) : fromSecret(secret, program);
         configuration.file().warnings().forEach(warning -> program.terminal().note(warning.toString()));
         return configuration;
     }
@@ -97,6 +100,18 @@ final class InputOptions {
             api = cluster.connect(program.variables());
         }
         return new KubeReader(api);
+    }
+
+    /** The CCM's own path is seldom on the machine where these commands run. */
+    private Configuration fromFile(Environment environment) {
+        cloud.file()
+                .filter(path -> Files.notExists(path) && !environment.exists(path))
+                .ifPresent(path -> {
+                    throw new ConfException(
+                            Origin.of(path.toString()),
+                            "no such file. Check the path, or read cloud.conf from the cluster with --cloud-config-secret NAMESPACE/NAME.");
+                });
+        return cloud.read(environment);
     }
 
     private Configuration fromSecret(String reference, Program program) {

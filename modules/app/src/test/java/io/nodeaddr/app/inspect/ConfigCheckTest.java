@@ -7,6 +7,7 @@ import io.nodeaddr.testkit.FakeCloud;
 import io.nodeaddr.testkit.FakeEc2;
 import io.nodeaddr.testkit.FakeGce;
 import io.nodeaddr.testkit.FakeOpenStack;
+import io.nodeaddr.testkit.FakeVsphere;
 import io.nodeaddr.testkit.Machine;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.dataformat.yaml.YAMLMapper;
@@ -108,6 +110,39 @@ class ConfigCheckTest {
     @Test
     void anEmptyFileIsCalledEmpty() throws IOException {
         assertThat(check(Map.of(), "").err()).contains("cloud.conf is empty");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"openstack", "azure", "cloudstack", "vsphere"})
+    void aCloudThatNeedsAFileCallsAnEmptyOneEmpty(String provider) throws IOException {
+        for (String conf : List.of("", "# to be filled in\n[Global]\n")) {
+            assertThat(check(Map.of(), conf, "--cloud-provider=" + provider).err())
+                    .contains("cloud.conf:1: the file is empty.");
+        }
+    }
+
+    @Test
+    void aVcentersHeaderAloneIsNoEmptyFile() throws IOException {
+        Files.writeString(folder.resolve("vc.test.username"), "me");
+        Files.writeString(folder.resolve("vc.test.password"), "x");
+
+        assertThat(check(Map.of("VSPHERE_SECRETS_DIRECTORY", folder.toString()), "[VirtualCenter \"vc.test\"]")
+                        .out())
+                .contains("The settings for vsphere can be used");
+    }
+
+    @Test
+    void theLastLineCountsWhatWentWrong() throws IOException {
+        try (FakeVsphere fake = new FakeVsphere()) {
+            fake.add(Machine.worker(0));
+
+            assertThat(check(fake.environment(), fake.conf().replace("= lab", "= lab, gone"), "--connect")
+                            .out())
+                    .contains("The settings for vsphere can be used, with 1 warning.");
+            assertThat(check(fake.environment(), fake.conf().replace("= lab", "= gone"), "--connect")
+                            .out())
+                    .contains("The settings for vsphere cannot be used, since 1 check failed.");
+        }
     }
 
     @Test

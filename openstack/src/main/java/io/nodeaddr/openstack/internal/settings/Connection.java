@@ -1,10 +1,8 @@
 package io.nodeaddr.openstack.internal.settings;
 
 import io.nodeaddr.core.cloud.Proxies;
-import io.nodeaddr.core.conf.ConfException;
 import io.nodeaddr.core.conf.ConfFile;
 import io.nodeaddr.core.conf.Environment;
-import io.nodeaddr.core.conf.Origin;
 import io.nodeaddr.core.conf.Section;
 import io.nodeaddr.core.conf.Setting;
 import io.nodeaddr.internal.kit.Transport;
@@ -23,11 +21,6 @@ public record Connection(
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(60);
 
     public static Connection read(ConfFile file, Environment environment) {
-        if (file.isEmpty()) {
-            throw new ConfException(
-                    new Origin(file.name(), 1),
-                    "the file is empty. Give the cloud.conf that the CCM reads, and check that its Secret has that key.");
-        }
         GlobalSettings settings = GlobalSettings.read(file, environment);
         return new Connection(
                 keystone(settings),
