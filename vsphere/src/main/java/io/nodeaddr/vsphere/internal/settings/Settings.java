@@ -42,12 +42,14 @@ public record Settings(
         });
         YamlMap map = YamlMap.parse(file.name(), yaml.get());
         YamlKeys root = new YamlKeys(file, "", map);
-        Settings settings = reader.read(
-                root.section("global"),
-                root.section("vcenter").sections(),
-                root.section("labels"),
-                root.section("nodes"),
-                NsxtLoadBalancer.inYaml(map));
+        YamlKeys global = root.section("global");
+        List<Keys> vcenters = root.section("vcenter").sections();
+        YamlKeys labels = root.section("labels");
+        YamlKeys nodes = root.section("nodes");
+        if (vcenters.isEmpty() && global.text("server").isEmpty()) {
+            List.of(global, labels, nodes).forEach(section -> section.refuseIndented("vcenter"));
+        }
+        Settings settings = reader.read(global, vcenters, labels, nodes, NsxtLoadBalancer.inYaml(map));
         root.warnOfSlips();
         return settings;
     }
