@@ -92,7 +92,7 @@ public record AddressPolicy(Networking settings, CloudTraits traits, Map<String,
                         Text.printable(found.instance().id()),
                         found.match() == Lookup.Match.FIRST_LABEL
                                 ? "the first label of its name"
-                                : "the host name that its guest reports");
+                                : "the host name or address that its guest reports");
         if (!others.nodes().isEmpty()) {
             return Optional.of(Hold.because(
                     HoldReason.INSTANCE_CLAIMED,

@@ -54,7 +54,7 @@ class ChartMovesTest {
     void theNotesSayWhenAWorkingNodeMoves() {
         helm.install("nodeaddr", REQUIRED);
         assertThat(helm.notes("nodeaddr"))
-                .contains("only once you drain it", "kubectl get events --field-selector reason=MoveWaiting -A")
+                .contains("only once you drain it", "kubectl get events --field-selector reason=MoveBlocked -A")
                 .doesNotContain("Warning");
 
         helm.upgradeReusingValues("nodeaddr", "probe: false");
