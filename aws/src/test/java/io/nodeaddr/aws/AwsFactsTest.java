@@ -215,11 +215,15 @@ class AwsFactsTest extends Ec2Fixture {
 
     @ParameterizedTest
     @CsvSource({"p5.48xlarge, '', false", "g6e.xlarge, '', true", "p5.48xlarge, ^x9, true", "x9.large, ^x9, false"})
-    void anotherFailureOfTopologyHoldsOnlyTheTypesThatNeedIt(String type, String pattern, boolean isFound) {
+    void anotherFailureOfTopologyHoldsOnlyTheTypesThatNeedIt(String type, String pattern, boolean canJoin) {
         serveTopology(type, request -> fake.throttled());
         Cloud cloud = connect(fake.conf() + "[Global]\nSupportedTopologyInstanceTypePattern = " + pattern);
 
-        assertThat(Clouds.find(cloud, byId(worker))).isInstanceOf(isFound ? Lookup.Found.class : Lookup.Unknown.class);
+        assertThat(instanceOf(Clouds.find(cloud, byId(worker)))
+                        .placement()
+                        .problem()
+                        .isEmpty())
+                .isEqualTo(canJoin);
     }
 
     @Test
@@ -227,9 +231,30 @@ class AwsFactsTest extends Ec2Fixture {
         serveTopology("p5.48xlarge", request -> fake.throttled());
         String setting = "SupportedTopologyInstanceTypePattern = ^$";
 
-        assertThat(causeOf(lookUp(worker))).contains("is throttling ec2:DescribeInstanceTopology", setting);
-        assertThat(Clouds.find(connect(fake.conf() + "[Global]\n" + setting), byId(worker)))
-                .isInstanceOf(Lookup.Found.class);
+        assertThat(found(worker).placement().problem().orElseThrow())
+                .contains("is throttling ec2:DescribeInstanceTopology", setting);
+        assertThat(instanceOf(Clouds.find(connect(fake.conf() + "[Global]\n" + setting), byId(worker)))
+                        .placement()
+                        .problem())
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {TOPOLOGY, "DescribeAvailabilityZones"})
+    void aLabelThatCannotBeFetchedIsAProblemOfThePlacementAlone(String action) {
+        fake.fault((request, reply) -> request.first("Action").equals(action)
+                ? fake.throttled()
+                : rewritten(reply, "m5.large", "p5.48xlarge"));
+        Map<String, String> labels =
+                Map.of("topology.k8s.aws/zone-id", "euw1-az1", "topology.k8s.aws/network-node-layer-1", "nn-1");
+        NodeIdentity labelled = new NodeIdentity(fake.nodeName(worker), fake.providerId(worker), "", labels);
+
+        assertThat(instanceOf(Clouds.find(connect(), labelled)).placement().problem())
+                .isEmpty();
+        assertThat(calls(action)).isEmpty();
+        Instance unlabelled = found(worker);
+        assertThat(unlabelled.nics()).isNotEmpty();
+        assertThat(unlabelled.placement().problem().orElseThrow()).contains(action);
     }
 
     private void serveTopology(String type, Function<Request, Reply> topology) {

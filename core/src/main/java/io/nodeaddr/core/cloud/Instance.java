@@ -80,7 +80,7 @@ public record Instance(
      * The source of a new Node's labels. A value is empty if unknown, and need not be a valid label value.
      *
      * @param extraLabels the cloud's own labels, such as {@code topology.k8s.aws/zone-id}
-     * @param problem why a zone and region that the settings ask for are unknown, and the fix. It holds a new Node alone
+     * @param problem why a label that a new Node needs is unknown, and the fix. It holds a new Node alone
      */
     public record Placement(
             String instanceType,

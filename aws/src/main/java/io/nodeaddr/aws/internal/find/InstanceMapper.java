@@ -32,13 +32,12 @@ record InstanceMapper(Networks networks, Placements placements, OwnCluster.Ident
 
     /** Answers for each hit. One whose facts are broken or lacking is unknown, and spoils no other. */
     void answer(Search search, List<Hit> hits) {
-        List<Instance> complete = hits.stream()
-                .map(Hit::instance)
-                .filter(InstanceMapper::isComplete)
-                .toList();
-        Function<InstanceNetworkInterface, Network> network = networks.request(
-                complete.stream().flatMap(each -> Enis.inUse(each).stream()).toList());
-        Function<Instance, Placement> placement = placements.request(complete);
+        List<Hit> complete =
+                hits.stream().filter(hit -> isComplete(hit.instance())).toList();
+        Function<InstanceNetworkInterface, Network> network = networks.request(complete.stream()
+                .flatMap(hit -> Enis.inUse(hit.instance()).stream())
+                .toList());
+        Function<Hit, Placement> placement = placements.request(complete);
         for (Hit hit : hits) {
             Lookup lookup;
             try {
@@ -51,7 +50,7 @@ record InstanceMapper(Networks networks, Placements placements, OwnCluster.Ident
     }
 
     private Lookup found(
-            Hit hit, Function<InstanceNetworkInterface, Network> network, Function<Instance, Placement> placement) {
+            Hit hit, Function<InstanceNetworkInterface, Network> network, Function<Hit, Placement> placement) {
         Instance instance = hit.instance();
         if (!isComplete(instance)) {
             throw new CloudException(
@@ -67,7 +66,7 @@ record InstanceMapper(Networks networks, Placements placements, OwnCluster.Ident
                         true,
                         List.of(),
                         names(instance),
-                        placement.apply(instance),
+                        placement.apply(hit),
                         cluster.includes(instance) ? Membership.ACCEPTED : Membership.UNTAGGED),
                 hit.match());
     }

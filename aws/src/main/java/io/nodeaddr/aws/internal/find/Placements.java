@@ -4,6 +4,7 @@ import com.google.common.base.Strings;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import io.nodeaddr.aws.internal.api.Ec2Api;
+import io.nodeaddr.aws.internal.find.InstanceMapper.Hit;
 import io.nodeaddr.core.cloud.BatchCache;
 import io.nodeaddr.core.cloud.CloudException;
 import io.nodeaddr.core.cloud.CloudException.Kind;
@@ -42,27 +43,45 @@ public final class Placements {
         });
     }
 
-    /** Starts the calls. The result waits for the placement of one of these instances. */
-    Function<Instance, Placement> request(List<Instance> instances) {
-        Function<String, Map<String, String>> zoneIds = zoneIdsByRegion.request(instances.stream()
-                .filter(instance -> ownZoneId(instance).isEmpty())
-                .map(instance -> api.region()));
-        Function<Instance, List<String>> topologies = topology.request(instances);
-        return instance -> {
+    /** Starts the calls. The result waits for the placement of one of these hits. */
+    Function<Hit, Placement> request(List<Hit> hits) {
+        Function<String, Map<String, String>> zoneIds = zoneIdsByRegion.request(
+                hits.stream().filter(Placements::needsZoneList).map(hit -> api.region()));
+        Function<Instance, List<String>> topologies = topology.request(hits.stream()
+                .filter(Placements::needsTopology)
+                .map(Hit::instance)
+                .toList());
+        return hit -> {
+            Instance instance = hit.instance();
             String zone = instance.placement().availabilityZone();
             Map<String, String> labels = new HashMap<>();
-            labels.put(
-                    ZONE_ID,
-                    ownZoneId(instance)
-                            .or(() -> Optional.ofNullable(
-                                    zoneIds.apply(api.region()).get(zone)))
-                            .orElseThrow(() -> unlisted(zone)));
-            List<String> layers = topologies.apply(instance);
-            for (int index = 0; index < layers.size(); index++) {
-                labels.put(LAYER + (index + 1), layers.get(index));
+            Optional<String> problem = Optional.empty();
+            ownZoneId(instance).ifPresent(id -> labels.put(ZONE_ID, id));
+            try {
+                if (needsZoneList(hit)) {
+                    labels.put(
+                            ZONE_ID,
+                            Optional.ofNullable(zoneIds.apply(api.region()).get(zone))
+                                    .orElseThrow(() -> unlisted(zone)));
+                }
+                List<String> layers = needsTopology(hit) ? topologies.apply(instance) : List.of();
+                for (int index = 0; index < layers.size(); index++) {
+                    labels.put(LAYER + (index + 1), layers.get(index));
+                }
+            } catch (CloudException e) {
+                problem = Optional.of(e.getMessage()); // only a new Node is labelled, so only that waits
             }
-            return shared.intern(new Placement(instance.instanceTypeAsString(), zone, api.region(), labels));
+            return shared.intern(new Placement(instance.instanceTypeAsString(), zone, api.region(), labels, problem));
         };
+    }
+
+    /** As upstream, a label that the Node has costs no call. */
+    private static boolean needsZoneList(Hit hit) {
+        return ownZoneId(hit.instance()).isEmpty() && !hit.node().labels().containsKey(ZONE_ID);
+    }
+
+    private static boolean needsTopology(Hit hit) {
+        return !hit.node().labels().containsKey(LAYER + 1);
     }
 
     private static Optional<String> ownZoneId(Instance instance) {

@@ -53,7 +53,7 @@ final class Topology {
                 if (required.matcher(instance.instanceTypeAsString()).find()) {
                     throw new CloudException(
                             e.kind(),
-                            "%s A Node of this instance type needs its topology labels. To do without them, set SupportedTopologyInstanceTypePattern = ^$ in [Global]."
+                            "%s A new Node of this instance type needs its topology labels. To do without them, set SupportedTopologyInstanceTypePattern = ^$ in [Global]."
                                     .formatted(e.getMessage()));
                 }
                 return List.of();
