@@ -9,6 +9,7 @@ import ch.qos.logback.core.read.ListAppender;
 import io.nodeaddr.core.cloud.Cloud;
 import io.nodeaddr.core.cloud.Instance.Membership;
 import io.nodeaddr.core.cloud.Lookup;
+import io.nodeaddr.core.cloud.NodeIdentity;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Reply;
@@ -87,13 +88,19 @@ class AwsClusterIdTest extends Ec2Fixture {
             200 | i-*                 | instance metadata names no instance
             200 | i-00000000000000001 | does not list this host's instance i-00000000000000001
             """)
-    void withoutOneNodesAreServedAndEachSweepAsksAgain(int status, String body, String reason) {
+    void withoutOneNoNodeIsMatchedByNameAndEachSweepAsksAgain(int status, String body, String reason) {
         Reply right = instanceId;
         instanceId = Reply.of(status, "text/plain", body);
         Cloud cloud = connectWithoutId();
 
         assertThat(cloud.logIn()).contains(reason, "Set KubernetesClusterID");
-        assertThat(Clouds.find(cloud, named(stranger))).isInstanceOf(Lookup.Found.class);
+        assertThat(Clouds.find(cloud, named(stranger)))
+                .isInstanceOf(Lookup.Missing.class)
+                .asString()
+                .contains(Ec2Xml.instanceId(stranger), "Set KubernetesClusterID");
+        assertThat(Clouds.find(cloud, byId(stranger))).isInstanceOf(Lookup.Found.class);
+        assertThat(Clouds.find(cloud, new NodeIdentity(Ec2Xml.instanceId(stranger), "", "")))
+                .isInstanceOf(Lookup.Found.class);
         assertThat(metadataRequests()).hasSize(2);
         cloud.expireCaches();
         cloud.logIn();
@@ -102,13 +109,14 @@ class AwsClusterIdTest extends Ec2Fixture {
         instanceId = right;
         cloud.expireCaches();
         assertThat(Clouds.find(cloud, named(stranger))).isInstanceOf(Lookup.Missing.class);
+        assertThat(Clouds.find(cloud, named(host))).isInstanceOf(Lookup.Found.class);
     }
 
     @Test
     void metadataThatHangsIsAskedOnce() {
         instanceId = instanceId.after(Duration.ofSeconds(4));
 
-        assertThat(Clouds.find(connectWithoutId(), named(stranger))).isInstanceOf(Lookup.Found.class);
+        assertThat(Clouds.find(connectWithoutId(), byId(stranger))).isInstanceOf(Lookup.Found.class);
         assertThat(metadataRequests()).hasSize(2);
     }
 

@@ -93,7 +93,8 @@ class AwsFindingTest extends Ec2Fixture {
         assertMissing(named(worker), "without the tag \"kubernetes.io/cluster/demo\" (" + Ec2Xml.instanceId(worker));
         assertThat(found(worker).membership()).isEqualTo(Membership.UNTAGGED);
         Cloud withoutId = connect(fake.conf().replace("KubernetesClusterID = demo", ""));
-        assertThat(instanceOf(Clouds.find(withoutId, named(worker))).membership())
+        assertThat(Clouds.find(withoutId, named(worker))).isInstanceOf(Lookup.Missing.class);
+        assertThat(instanceOf(Clouds.find(withoutId, byId(worker))).membership())
                 .isEqualTo(Membership.ACCEPTED);
 
         rewrite("kubernetes.io/cluster/demo</key><value>owned", "KubernetesCluster</key><value>demo");

@@ -127,7 +127,8 @@ class InspectionTest {
         Child without = lab.nodeaddr("plan", node, "--cloud-config=" + withoutId, lab.kubeconfigFlag(viewer));
 
         assertThat(with.exitsWith(2).err()).isEmpty();
-        assertThat(without.exitsWith(2).err()).hasLineCount(1).contains("cluster ID", "Set KubernetesClusterID");
+        assertThat(without.exitsWith(0).err()).hasLineCount(1).contains("cluster ID", "Set KubernetesClusterID");
+        assertThat(without.out()).contains("KubernetesClusterID");
     }
 
     @Test

@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import software.amazon.awssdk.services.ec2.model.Instance;
 
-/** Finds instances by private DNS name, else by its first label, for one search. */
+/** Finds instances with the cluster's tag by private DNS name, else by its first label, for one search. */
 record NameFinder(Ec2Api api, InstanceMapper mapper, Search search) implements Batches.Source<NodeIdentity> {
     /** A name in EC2's own domains nearly always matches whole, so it costs a wildcard only if it does not. */
     @Override
@@ -52,7 +52,7 @@ record NameFinder(Ec2Api api, InstanceMapper mapper, Search search) implements B
         for (NodeIdentity node : batch) {
             List<Instance> alike = byLabel.get(NameMatch.labelOf(node.name()));
             List<Instance> ours =
-                    alike.stream().filter(mapper.cluster()::includes).toList();
+                    alike.stream().filter(mapper.cluster()::hasTag).toList();
             NameMatch<Instance> best = NameMatch.of(node.name(), ours, Instance::privateDnsName);
             boolean isGuess = best.match() != Lookup.Match.NAME;
             Optional<String> elsewhere = NodeNames.whyElsewhere(node.name(), api.region());
@@ -93,6 +93,11 @@ record NameFinder(Ec2Api api, InstanceMapper mapper, Search search) implements B
             return new Lookup.Missing(
                     "EC2 in %s lists no instance whose private DNS name is %s or has its first label, though it may not list a new instance yet"
                             .formatted(api.region(), Text.quote(node.name())));
+        }
+        if (mapper.cluster().tags().isEmpty()) {
+            return new Lookup.Missing(
+                    "the name %s fits %s, but private DNS names repeat across VPCs, and no cluster ID is known to tell whose that is. Set KubernetesClusterID in [Global]"
+                            .formatted(Text.quote(node.name()), Text.printable(Text.list(ids(untagged)))));
         }
         List<String> keys = mapper.cluster().tags().stream()
                 .map(tag -> Text.quote(tag.key()))

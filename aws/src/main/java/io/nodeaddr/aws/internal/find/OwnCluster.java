@@ -92,13 +92,18 @@ public final class OwnCluster {
     }
 
     /**
-     * The tags that make an instance the cluster's. With none, every instance is.
+     * The tags that make an instance the cluster's.
      *
      * @param remark where they come from, or why there are none. Empty if the settings show that
      */
     public record Identity(List<ClusterTag> tags, String remark) {
+        boolean hasTag(Instance instance) {
+            return !Collections.disjoint(tags, ClusterTag.among(Ec2Api.tags(instance.tags())));
+        }
+
+        /** Without a cluster ID, no tag is asked of an instance that was found by its own ID. */
         boolean includes(Instance instance) {
-            return tags.isEmpty() || !Collections.disjoint(tags, ClusterTag.among(Ec2Api.tags(instance.tags())));
+            return tags.isEmpty() || hasTag(instance);
         }
 
         /** The text, followed by the remark if there is one. */

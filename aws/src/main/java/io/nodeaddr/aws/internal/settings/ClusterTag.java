@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  */
 public record ClusterTag(String clusterId) {
     public static final String WITHOUT_ID =
-            "A Node with no providerID may match another cluster's instance, and no tag is checked for serving certificates. Set KubernetesClusterID in [Global].";
+            "No Node is matched by its private DNS name, which repeats across VPCs, and no tag is checked for serving certificates. Set KubernetesClusterID in [Global].";
 
     private static final String PREFIX = "kubernetes.io/cluster/";
     private static final String LEGACY_KEY = "KubernetesCluster";
