@@ -94,6 +94,11 @@ final class OpenStackCloud implements Cloud {
     }
 
     @Override
+    public List<String> warnings() {
+        return keystone.warnings();
+    }
+
+    @Override
     public void expireCaches() {
         nova.expireCaches();
         neutron.expireCaches();

@@ -4,6 +4,9 @@ import static io.nodeaddr.testkit.FakeCloud.SECRET;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import com.sun.net.httpserver.HttpServer;
 import io.nodeaddr.core.cloud.Cloud;
 import io.nodeaddr.core.cloud.CloudException;
@@ -19,11 +22,14 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.LoggerFactory;
 
 class KeystoneTest {
     @RegisterExtension
@@ -98,8 +104,7 @@ class KeystoneTest {
         assertThat(rig.find(rig.byId(fake.add(Machine.worker(0))))).isInstanceOf(Lookup.Found.class);
     }
 
-    @Test
-    void saysWhichRegionItTookWhereNoneIsNamed() {
+    private void addSecondRegion() {
         rig.edit(
                 "type",
                 "compute",
@@ -108,11 +113,66 @@ class KeystoneTest {
                         .put("interface", "public")
                         .put("region", "Two")
                         .put("url", fake.url()));
+    }
+
+    /** Among 20 others, the Nodes are found from a listing. */
+    @ParameterizedTest
+    @CsvSource({"0, worker-90", "0, worker-90.novalocal", "20, worker-90", "20, worker-90.novalocal"})
+    void inARegionThatWasNotNamedTheSystemUuidOverrulesAName(int others, String name) {
+        Machine server = fake.add(Machine.worker(90));
+        NodeIdentity own = new NodeIdentity(name, "", server.uuid().toString());
+        NodeIdentity namesake = new NodeIdentity(name, "", new UUID(1, 1).toString());
+        NodeIdentity withoutUuid = new NodeIdentity(name, "", "");
+        List<NodeIdentity> nodes = Stream.concat(
+                        rig.fleet(others).stream().map(rig::byId), Stream.of(own, namesake, withoutUuid))
+                .toList();
+        Cloud inOnlyRegion = Rig.connect(fake.conf() + "region =", Map.of());
+        assertThat(Clouds.find(inOnlyRegion, nodes).values()).hasOnlyElementsOfType(Lookup.Found.class);
+        assertThat(inOnlyRegion.warnings()).isEmpty();
+        addSecondRegion();
+
+        Map<NodeIdentity, Lookup> answers = Clouds.find(Rig.connect(fake.conf() + "region =", Map.of()), nodes);
+
+        assertThat(answers.get(own)).isInstanceOf(Lookup.Found.class);
+        assertThat(answers.get(withoutUuid)).isInstanceOf(Lookup.Found.class);
+        assertThat(answers.get(namesake))
+                .asString()
+                .contains("Missing", server.uuid().toString(), "Set region");
+        assertThat(Clouds.find(rig.connect(), nodes).values()).hasOnlyElementsOfType(Lookup.Found.class);
+    }
+
+    @Test
+    void saysWhichRegionItTookWhereNoneIsNamed() {
+        addSecondRegion();
         Cloud cloud = Rig.connect(fake.conf() + "region =", Map.of());
         String taken = "region \"RegionOne\" (the first of \"RegionOne\", \"Two\" in the catalog";
 
         assertThat(cloud.logIn()).contains(taken);
         assertThat(Clouds.find(cloud, rig.byId(Machine.worker(0)))).asString().contains("Missing", taken);
+        assertThat(Clouds.find(cloud, new NodeIdentity("absent", "", "")))
+                .asString()
+                .contains("Missing", taken);
+        assertThat(cloud.warnings()).singleElement().asString().contains(taken, "Set region");
+    }
+
+    @Test
+    void logsARegionThatItTookOnceAndNotWithEachToken() {
+        addSecondRegion();
+        Logger logger = (Logger) LoggerFactory.getLogger("io.nodeaddr.openstack");
+        ListAppender<ILoggingEvent> log = new ListAppender<>();
+        log.start();
+        logger.addAppender(log);
+        try {
+            Cloud cloud = Rig.connect(fake.conf() + "region =", Map.of());
+            cloud.logIn();
+            fake.revokeTokens();
+            assertThat(Clouds.find(cloud, rig.byId(fake.add(Machine.worker(0)))))
+                    .isInstanceOf(Lookup.Found.class);
+
+            assertThat(log.list).singleElement().asString().contains("WARN", "RegionOne", "Set region");
+        } finally {
+            logger.detachAppender(log);
+        }
     }
 
     @Test

@@ -28,6 +28,7 @@ final class ConnectionCheck {
             } catch (CloudException e) {
                 return List.of(new Result("login", false, true, e.getMessage()));
             }
+            cloud.warnings().forEach(warning -> results.add(new Result("settings", false, false, warning)));
             cloud.checkPermissions()
                     .forEach(each -> results.add(new Result(
                             "permission " + each.name(),

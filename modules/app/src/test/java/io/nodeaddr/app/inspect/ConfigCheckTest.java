@@ -8,6 +8,7 @@ import io.nodeaddr.testkit.FakeEc2;
 import io.nodeaddr.testkit.FakeGce;
 import io.nodeaddr.testkit.FakeOpenStack;
 import io.nodeaddr.testkit.Machine;
+import io.nodeaddr.testkit.Reply;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -134,6 +135,25 @@ class ConfigCheckTest {
         assertThat(mistyped.out().replaceAll("\\s+", " "))
                 .containsPattern("Did you mean \"deploy\"\\? These exist: .*deploy, k8s");
         assertThat(forbidden.out()).contains("FAILED", "cannot be used");
+    }
+
+    @Test
+    void connectWarnsOfARegionThatWasTakenFromSeveral() throws IOException {
+        try (FakeOpenStack cloud = new FakeOpenStack()) {
+            String second = "\"endpoints\":[{\"interface\":\"public\",\"region\":\"Two\",\"url\":\"%s\"},";
+            cloud.fault((request, reply) -> new Reply(
+                    reply.status(),
+                    reply.headers(),
+                    reply.body().replace("\"endpoints\":[", second.formatted(cloud.url())),
+                    reply.items(),
+                    reply.delay()));
+
+            assertThat(check(Map.of(), cloud.conf(), "--connect").out()).doesNotContain("warning settings");
+            assertThat(check(Map.of(), cloud.conf() + "region =", "--connect")
+                            .out()
+                            .replaceAll("\\s+", " "))
+                    .contains("warning settings Servers are looked for only in region \"Two\"", "Set region");
+        }
     }
 
     private Invocation check(Map<String, String> variables, String conf, String... flags) throws IOException {

@@ -20,8 +20,9 @@ import org.openstack4j.model.identity.v3.Token;
  *
  * @param nova the root of its API, without a final slash, as is {@code neutron}
  * @param region in words, such as {@code region "One"}, or empty if there is no choice of regions
+ * @param isRegionGuessed whether there are several, and the settings name none
  */
-record Catalog(String nova, String neutron, String region) {
+record Catalog(String nova, String neutron, String region, boolean isRegionGuessed) {
     private static final Pattern OTHER_MAJOR_VERSION = Pattern.compile(".*/v(?!2\\b)[0-9]+(\\.[0-9]+)?(/.*)?");
 
     static Catalog of(Token token, Connection connection) {
@@ -36,10 +37,12 @@ record Catalog(String nova, String neutron, String region) {
                 .filter(each -> regionOf(each).equals(regionOf(nova)))
                 .findFirst()
                 .orElse(neutrons.get(0)));
+        String region = describeRegion(connection.region(), novas);
         return new Catalog(
                 urlOf(nova),
                 neutron.endsWith("/v2.0") ? neutron : neutron + "/v2.0",
-                describeRegion(connection.region(), novas));
+                region,
+                connection.region().isEmpty() && !region.isEmpty());
     }
 
     String urlOf(Operation.Service service) {

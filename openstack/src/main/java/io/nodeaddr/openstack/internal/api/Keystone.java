@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -27,9 +28,13 @@ import org.openstack4j.openstack.OSFactory;
 import org.openstack4j.openstack.common.Auth;
 import org.openstack4j.openstack.identity.v3.domain.KeystoneAuth;
 import org.openstack4j.openstack.internal.OSAuthenticator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Logs in, and lends the token to each call of {@link Nova} and {@link Neutron}. */
 public final class Keystone implements AutoCloseable {
+    private static final Logger log = LoggerFactory.getLogger(Keystone.class);
+
     private static final Tokens.Timings TIMINGS = new Tokens.Timings(
             life -> life.dividedBy(5).multipliedBy(4), Duration.ofSeconds(15), Duration.ofMinutes(15));
 
@@ -37,6 +42,7 @@ public final class Keystone implements AutoCloseable {
     private final CloudCalls calls;
     private final Http http;
     private final Tokens<Session> sessions;
+    private volatile List<String> warnings = List.of();
 
     public Keystone(Connection connection, CloudCalls calls, InstantSource clock) {
         this.connection = connection;
@@ -52,6 +58,11 @@ public final class Keystone implements AutoCloseable {
     /** Makes sure of a token, and says who is logged in to what. */
     public String logIn() {
         return sessions.get().toString();
+    }
+
+    /** What the last login showed to be amiss in the settings. */
+    public List<String> warnings() {
+        return warnings;
     }
 
     Catalog catalog() {
@@ -102,8 +113,20 @@ public final class Keystone implements AutoCloseable {
         Instant issued = token.getIssuedAt() == null
                 ? Instant.now()
                 : token.getIssuedAt().toInstant();
-        return new Tokens.Issued<>(
-                new Session(token, Catalog.of(token, connection)), Duration.between(issued, expires));
+        Catalog catalog = Catalog.of(token, connection);
+        warnOfGuessedRegion(catalog);
+        return new Tokens.Issued<>(new Session(token, catalog), Duration.between(issued, expires));
+    }
+
+    /** The log gets it once, and not with each new token. */
+    private void warnOfGuessedRegion(Catalog catalog) {
+        List<String> found = catalog.isRegionGuessed()
+                ? List.of("Servers are looked for only in %s. Set region in [Global].".formatted(catalog.region()))
+                : List.of();
+        if (!found.equals(warnings)) {
+            found.forEach(warning -> log.warn("{}", warning));
+        }
+        warnings = found;
     }
 
     private Config route(Operation operation, String endpoint) {

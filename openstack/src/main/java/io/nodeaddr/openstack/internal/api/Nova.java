@@ -50,6 +50,10 @@ public final class Nova extends BaseComputeServices {
         return region.isEmpty() ? "in the project" : "in the project in " + region;
     }
 
+    public boolean isRegionGuessed() {
+        return keystone.catalog().isRegionGuessed();
+    }
+
     /** Empty only if Nova itself says that there is no such server. */
     public Optional<Server> server(String id) {
         return keystone.call(Operation.GET_SERVER, Set.of(id), () -> {

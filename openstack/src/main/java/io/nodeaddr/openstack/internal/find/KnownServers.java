@@ -25,7 +25,7 @@ public final class KnownServers {
     /** A change is stamped before it shows, and by another host than the one that dates Nova's replies. */
     private static final Duration OVERLAP = Duration.ofMinutes(2);
 
-    /** Nova's report can miss a change: it leaves out a cell that is down, and the order of the NICs. */
+    /** Nova's report can miss a change: it leaves out a cell that is down, the order of NICs, and a deleted key. */
     private static final Duration READ_ALL_AFTER = Duration.ofHours(1);
 
     private final Nova nova;

@@ -111,6 +111,8 @@ public final class ServerFinder implements ListOrGet.Source {
                         .or(() -> serverById.apply(id)));
         if (byUuid.isPresent()) {
             ports.found(node, byUuid.get(), Match.SYSTEM_UUID);
+        } else if (servers.size() == 1 && mayBeInAnotherRegion(sought, servers.get(0))) {
+            search.answer(node, new Lookup.Missing(unconfirmed(servers.get(0))));
         } else if (servers.size() == 1) {
             ports.found(node, servers.get(0), byName.match());
         } else if (servers.isEmpty()) {
@@ -120,6 +122,16 @@ public final class ServerFinder implements ListOrGet.Source {
                     node,
                     new Lookup.Ambiguous(servers.stream().map(Server::getId).toList()));
         }
+    }
+
+    /** Names repeat across regions, and a providerID is for good. */
+    private boolean mayBeInAnotherRegion(Wanted sought, Server namesake) {
+        return sought.serverId().filter(id -> !id.equals(namesake.getId())).isPresent() && nova.isRegionGuessed();
+    }
+
+    private String unconfirmed(Server namesake) {
+        return "server %s %s fits its name but not its systemUUID, and names repeat across regions. Set region in [Global]"
+                .formatted(namesake.getId(), nova.where());
     }
 
     private String notFound(Wanted sought) {

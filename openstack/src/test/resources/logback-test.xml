@@ -1,0 +1,5 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<configuration>
+  <root level="OFF"/>
+  <logger name="io.nodeaddr" level="WARN"/>
+</configuration>
