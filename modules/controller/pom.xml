@@ -18,6 +18,10 @@
       <artifactId>nodeaddr-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.nodeaddr</groupId>
+      <artifactId>nodeaddr-cloud-kit</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client</artifactId>
       <exclusions>

@@ -98,7 +98,7 @@ record AwsConfig(
     private static Transport readTransport(Variables variables, Duration timeout) {
         return new Transport(
                 timeout,
-                Tls.trusting(variables.certificates("AWS_CA_BUNDLE")),
+                Tls.trusting(variables.certificates("AWS_CA_BUNDLE").orElseGet(variables::systemRoots)),
                 variables.httpsProxy(),
                 "If the endpoint or a proxy has a private CA, name it in AWS_CA_BUNDLE.");
     }

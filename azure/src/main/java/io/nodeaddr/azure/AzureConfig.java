@@ -13,6 +13,7 @@ import io.nodeaddr.core.conf.Environment;
 import io.nodeaddr.core.conf.Setting;
 import io.nodeaddr.core.net.IpFamily;
 import io.nodeaddr.core.text.Text;
+import io.nodeaddr.internal.kit.SystemRoots;
 import io.nodeaddr.internal.kit.Tls;
 import io.nodeaddr.internal.kit.Transport;
 import io.nodeaddr.internal.kit.Variables;
@@ -24,7 +25,6 @@ import java.util.Optional;
 /** The keys of azure.json that bear on nodes. */
 record AzureConfig(Site site, String networkGroup, CloudChoice cloud, Credential credential, Transport transport)
         implements CloudConfig.WithTags {
-    private static final String CA_FIX = "Name a file with its CA in " + Variables.CA_FILE + ".";
     private static final List<String> VM_TYPES = List.of("vmss", "standard", "vmssflex");
 
     static AzureConfig read(ConfFile file, Environment environment, Duration timeout) {
@@ -38,7 +38,7 @@ record AzureConfig(Site site, String networkGroup, CloudChoice cloud, Credential
                 json.name("vnetResourceGroup").orElse(site.group()),
                 CloudChoice.read(json, variables),
                 Credential.read(json, variables),
-                new Transport(timeout, tls, variables.httpsProxy(), CA_FIX));
+                new Transport(timeout, tls, variables.httpsProxy(), SystemRoots.FIX));
         json.warnOfSlips();
         return config;
     }

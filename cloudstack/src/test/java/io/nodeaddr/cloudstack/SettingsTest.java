@@ -9,16 +9,8 @@ import io.nodeaddr.core.conf.ConfFile;
 import io.nodeaddr.core.conf.Environment;
 import io.nodeaddr.core.net.IpFamily;
 import io.nodeaddr.core.policy.Networking;
-import io.nodeaddr.internal.kit.Tls;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.security.cert.X509Certificate;
-import java.util.List;
 import java.util.Map;
-import nl.altindag.ssl.util.CertificateUtils;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -44,26 +36,13 @@ class SettingsTest {
     }
 
     @Test
-    void certificatesAreCheckedAgainstTheJvmsRootsOrSslCertFile() {
+    void certificatesAreCheckedByDefault() {
         assertThat(read(parse("cloud-config", GLOBAL), Map.of())
                         .connection()
                         .transport()
-                        .tls())
-                .isEqualTo(Tls.DEFAULT);
-        assertThatThrownBy(() -> read(parse("cloud-config", GLOBAL), Map.of("SSL_CERT_FILE", "pom.xml")))
-                .hasMessageContaining("SSL_CERT_FILE holds no certificate");
-    }
-
-    @Test
-    void sslCertFileAddsToTheJvmsRoots(@TempDir Path folder) throws IOException {
-        List<X509Certificate> own = CertificateUtils.getJdkTrustedCertificates();
-        Path one = Files.writeString(folder.resolve("ca.pem"), CertificateUtils.convertToPem(own.get(0)));
-
-        CloudStackConfig config = read(parse("cloud-config", GLOBAL), Map.of("SSL_CERT_FILE", one.toString()));
-
-        assertThat(config.connection().transport().tls().roots())
-                .hasSize(own.size() + 1)
-                .containsAll(own);
+                        .tls()
+                        .insecure())
+                .isFalse();
     }
 
     @Test

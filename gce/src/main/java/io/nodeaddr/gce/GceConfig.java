@@ -14,6 +14,7 @@ import io.nodeaddr.core.net.IpFamily;
 import io.nodeaddr.core.text.Text;
 import io.nodeaddr.gce.internal.settings.CredentialSource;
 import io.nodeaddr.gce.internal.settings.Names;
+import io.nodeaddr.internal.kit.SystemRoots;
 import io.nodeaddr.internal.kit.Tls;
 import io.nodeaddr.internal.kit.Transport;
 import io.nodeaddr.internal.kit.Urls;
@@ -46,7 +47,6 @@ record GceConfig(
     static final String SECTION = "global";
 
     private static final String GOOGLE = "https://compute.googleapis.com/compute/v1/";
-    private static final String CA_FIX = "Add its CA to the JVM's trust store.";
     private static final String METADATA_VARIABLE = "GCE_METADATA_HOST";
     private static final String METADATA_PATH = "/computeMetadata/v1/";
     // An address and no name, since the cluster's DNS may not be up yet.
@@ -67,6 +67,7 @@ record GceConfig(
         boolean multizone = global.bool("multizone").map(Setting::value).orElse(false);
         boolean regional = global.bool("regional").map(Setting::value).orElse(false);
         String projectFix = "Give the project's ID or number, not its display name.";
+        Variables variables = new Variables(file, environment);
         return new GceConfig(
                 matching(global, "project-id", Names.PROJECT, projectFix),
                 matching(global, "network-project-id", Names.PROJECT, projectFix),
@@ -74,7 +75,7 @@ record GceConfig(
                 multizone || regional,
                 global.string("api-endpoint").map(url -> endpoint(file, url)).orElse(GOOGLE),
                 metadataServer(file, environment),
-                new Transport(timeout, Tls.DEFAULT, new Variables(file, environment).httpsProxy(), CA_FIX),
+                new Transport(timeout, Tls.trusting(variables.systemRoots()), variables.httpsProxy(), SystemRoots.FIX),
                 credentials(file, global, environment),
                 global.string("stack-type").flatMap(type -> familiesOf(file, type)));
     }

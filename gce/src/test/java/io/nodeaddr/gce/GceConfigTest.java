@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nodeaddr.core.cloud.Proxies;
 import io.nodeaddr.core.conf.ConfException;
 import io.nodeaddr.core.conf.ConfFile;
 import io.nodeaddr.core.conf.Environment;
 import io.nodeaddr.core.conf.Setting;
 import io.nodeaddr.core.net.IpFamily;
 import io.nodeaddr.gce.internal.settings.CredentialSource;
+import io.nodeaddr.internal.kit.Proxies;
 import io.nodeaddr.testkit.FakeCloud;
 import java.io.IOException;
 import java.net.URI;

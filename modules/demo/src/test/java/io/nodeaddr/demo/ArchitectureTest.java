@@ -55,7 +55,7 @@ class ArchitectureTest {
                 layer(KIT, HTTPS).and("org.yaml.snakeyaml.."),
                 layer(CLUSTER),
                 layer(LOOP, SLF4J),
-                layer(KUBE, CLUSTER, "io.fabric8..", "org.yaml.snakeyaml..", JACKSON, SLF4J)
+                layer(KUBE, CLUSTER, KIT, "io.fabric8..", "org.yaml.snakeyaml..", JACKSON, SLF4J)
                         .and(HTTPS),
                 layer(STATE, CLUSTER, LOOP),
                 layer(CONTROLLER + ".internal.lookup", STATE, CLUSTER, LOOP),

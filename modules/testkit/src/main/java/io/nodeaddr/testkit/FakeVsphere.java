@@ -2,6 +2,7 @@ package io.nodeaddr.testkit;
 
 import com.google.common.collect.Table;
 import com.google.common.hash.Hashing;
+import com.google.common.net.HostAndPort;
 import io.nodeaddr.testkit.internal.TlsFront;
 import io.nodeaddr.testkit.vsphere.Inventory;
 import io.nodeaddr.testkit.vsphere.SoapApi;
@@ -36,7 +37,7 @@ public final class FakeVsphere extends FakeCloud {
 
     @Override
     public String conf() {
-        URI url = URI.create(url());
+        HostAndPort server = HostAndPort.fromString(URI.create(url()).getAuthority());
         return """
                 [Global]
                 user = %s
@@ -48,7 +49,7 @@ public final class FakeVsphere extends FakeCloud {
                 [Labels]
                 zone = k8s-zone
                 region = k8s-region
-                """.formatted(USER, SECRET, url.getPort() < 0 ? 443 : url.getPort(), thumbprint(), url.getHost());
+                """.formatted(USER, SECRET, server.getPortOrDefault(443), thumbprint(), server.getHost());
     }
 
     /** The SHA-256 of its certificate. */

@@ -1,11 +1,13 @@
 package io.nodeaddr.aws.internal.api;
 
 import com.google.common.base.CaseFormat;
+import com.google.common.net.HostAndPort;
 import io.nodeaddr.aws.internal.settings.Endpoints;
 import io.nodeaddr.aws.internal.settings.Endpoints.Endpoint;
 import io.nodeaddr.aws.internal.settings.Endpoints.Service;
 import io.nodeaddr.core.cloud.CloudCalls;
 import io.nodeaddr.internal.kit.Http;
+import io.nodeaddr.internal.kit.Urls;
 import java.net.URI;
 import java.util.Collection;
 import java.util.Optional;
@@ -22,13 +24,16 @@ import software.amazon.awssdk.regions.Region;
 
 /** Builds the SDK's clients, all alike: on the kit, and with no retries or threads of their own. */
 public record Clients(String region, Endpoints endpoints, Http http, CloudCalls calls) {
+    /** {@link EndpointOverride} replaces it in each request. */
+    private static final URI PLACEHOLDER = URI.create("https://endpoint.invalid");
+
     <B extends AwsClientBuilder<B, C> & AwsSyncClientBuilder<B, C>, C> Client<C> build(
             B builder, Service service, Login login) {
         String name = service + " in " + region;
         Optional<Endpoint> override = endpoints.find(service, region);
         // The SDK refuses an endpoint of ours beside FIPS or dual-stack, which a profile may ask for.
         override.ifPresent(endpoint ->
-                builder.endpointOverride(endpoint.url()).fipsEnabled(false).dualstackEnabled(false));
+                builder.endpointOverride(PLACEHOLDER).fipsEnabled(false).dualstackEnabled(false));
         C sdk = builder.region(
                         Region.of(override.flatMap(Endpoint::signingRegion).orElse(region)))
                 .credentialsProvider(login.credentials())
@@ -36,7 +41,9 @@ public record Clients(String region, Endpoints endpoints, Http http, CloudCalls 
                 .httpClient(new Connector(http, name))
                 .overrideConfiguration(settings -> settings.retryStrategy(AwsRetryStrategy.doNotRetry())
                         .executionInterceptors(
-                                override.<ExecutionInterceptor>map(endpoint -> new KeepPath(endpoint.url())).stream()
+                                override
+                                        .<ExecutionInterceptor>map(endpoint -> new EndpointOverride(endpoint.url()))
+                                        .stream()
                                         .toList()))
                 .build();
         String where = name + override.map(endpoint -> " at " + endpoint.url()).orElse("");
@@ -57,11 +64,14 @@ public record Clients(String region, Endpoints endpoints, Http http, CloudCalls 
         }
     }
 
-    /** The SDK would send each request to the root of an overriding URL that has a path. */
-    private record KeepPath(URI url) implements ExecutionInterceptor {
+    /** The SDK's own override drops the URL's path, and fails on a host with an underscore. */
+    private record EndpointOverride(URI url) implements ExecutionInterceptor {
         @Override
         public SdkHttpRequest modifyHttpRequest(Context.ModifyHttpRequest context, ExecutionAttributes attributes) {
             return context.httpRequest().toBuilder()
+                    .protocol(url.getScheme())
+                    .host(Urls.host(url))
+                    .port(HostAndPort.fromString(url.getRawAuthority()).getPortOrDefault(-1))
                     .encodedPath(url.getRawPath())
                     .build();
         }

@@ -4,11 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nodeaddr.core.cloud.CloudException;
-import io.nodeaddr.core.cloud.Proxies;
+import io.nodeaddr.internal.kit.Proxies;
 import io.nodeaddr.internal.kit.Tls;
 import io.nodeaddr.internal.kit.Transport;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -19,8 +20,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 class InstanceMetadataTest {
     private static final String MODE = "aws.ec2MetadataServiceEndpointMode";
 
-    private final Transport transport =
-            new Transport(Duration.ofSeconds(1), Tls.DEFAULT, Proxies.read(name -> Optional.empty()), "");
+    private final Transport transport = new Transport(
+            Duration.ofSeconds(1),
+            new Tls(List.of(), Optional.empty(), true),
+            Proxies.read(name -> Optional.empty()),
+            "");
     private final InstanceMetadata standard = new InstanceMetadata(Optional.empty(), false, transport);
 
     @AfterEach

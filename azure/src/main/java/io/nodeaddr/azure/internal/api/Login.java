@@ -120,11 +120,15 @@ record Login(CloudChoice cloud, Credential credential, Http http, CloudCalls cal
     private <B extends AadCredentialBuilderBase<B>> B of(B builder, Credential.App app, Endpoints endpoints) {
         return builder.tenantId(app.tenant())
                 .clientId(app.clientId())
-                // The library takes no other scheme. The pipeline decides where a request goes.
-                .authorityHost(endpoints.login().replaceFirst("^http:", "https:"))
+                .authorityHost(authorityOf(URI.create(endpoints.login())))
                 .disableInstanceDiscovery()
                 .executorService(MoreExecutors.newDirectExecutorService())
                 .pipeline(to("Azure's login", endpoints.login()));
+    }
+
+    /** The library takes no other scheme, and no host with an underscore. The pipeline decides where a request goes. */
+    private static String authorityOf(URI login) {
+        return "https://" + login.getRawAuthority().replace('_', '-') + login.getRawPath();
     }
 
     private HttpPipeline to(String service, String server) {

@@ -1,11 +1,12 @@
 package io.nodeaddr.cloudstack.internal.settings;
 
-import io.nodeaddr.core.cloud.Proxies;
 import io.nodeaddr.core.conf.ConfException;
 import io.nodeaddr.core.conf.ConfFile;
 import io.nodeaddr.core.conf.Environment;
 import io.nodeaddr.core.conf.Section;
 import io.nodeaddr.core.conf.Setting;
+import io.nodeaddr.internal.kit.Proxies;
+import io.nodeaddr.internal.kit.SystemRoots;
 import io.nodeaddr.internal.kit.Tls;
 import io.nodeaddr.internal.kit.Transport;
 import io.nodeaddr.internal.kit.Urls;
@@ -16,7 +17,6 @@ import java.util.Optional;
 
 /** Where the API is, and how to sign for it. The keys stay in their settings, which never print a value. */
 public record Connection(URI url, Setting<String> apiKey, Setting<String> secretKey, Transport transport) {
-    private static final String CA_FIX = "If it has a private CA, name that in " + Variables.CA_FILE + ".";
     private static final String URL_FIX = "Give the API's whole URL, such as https://cloud.example.com/client/api.";
     private static final String KEY_FIX = "Copy it from the user's page in CloudStack.";
 
@@ -25,7 +25,8 @@ public record Connection(URI url, Setting<String> apiKey, Setting<String> secret
                 url(file, global.string("api-url").orElseThrow(() -> missing(global, "api-url", URL_FIX))),
                 global.secret("api-key").orElseThrow(() -> missing(global, "api-key", KEY_FIX)),
                 global.secret("secret-key").orElseThrow(() -> missing(global, "secret-key", KEY_FIX)),
-                new Transport(timeout, tls(file, global, environment), Proxies.read(environment::variable), CA_FIX));
+                new Transport(
+                        timeout, tls(file, global, environment), Proxies.read(environment::variable), SystemRoots.FIX));
     }
 
     private static ConfException missing(Section global, String key, String fix) {

@@ -85,7 +85,7 @@ public sealed interface CredentialSource {
     record TokenUrl(URI url, Optional<Setting<String>> body) implements CredentialSource {
         @Override
         public String title() {
-            return "the account that " + url.getHost() + " gives tokens for";
+            return "the account that " + Urls.host(url) + " gives tokens for";
         }
     }
 

@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nodeaddr.core.cloud.CloudException;
 import io.nodeaddr.core.cloud.CloudException.Kind;
-import io.nodeaddr.core.cloud.Proxies;
 import java.io.IOException;
+import java.net.Proxy;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -18,10 +20,8 @@ import okhttp3.Protocol;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 import okhttp3.ResponseBody;
-import okhttp3.Route;
 import okio.BufferedSource;
 import okio.ByteString;
-import org.jspecify.annotations.Nullable;
 
 /** One cloud's HTTP client. Every SDK sends through it, so that all clouds meet the network in the same way. */
 public final class Http implements AutoCloseable {
@@ -30,10 +30,12 @@ public final class Http implements AutoCloseable {
     private static final long SMALL_REPLY = MIB;
     private static final Duration LONGEST_CONNECT = Duration.ofSeconds(10);
     private static final int IDLE_CONNECTIONS = 16;
-    private static final String PROXY_LOGIN = "Proxy-Authorization";
 
     private final Transport transport;
     private final OkHttpClient client;
+
+    /** OkHttp would not ask a proxy selector about a host whose name has an underscore, and go direct. */
+    private final Map<ProxyUrl, OkHttpClient> proxied = new ConcurrentHashMap<>();
 
     /** Many replies at once, each just within the limit, would fill the heap too. */
     private final Semaphore largeReplies = new Semaphore(2);
@@ -50,20 +52,20 @@ public final class Http implements AutoCloseable {
                 .followRedirects(false) // a redirect would take the token along
                 .protocols(List.of(Protocol.HTTP_1_1))
                 .connectionPool(new ConnectionPool(IDLE_CONNECTIONS, 2, TimeUnit.MINUTES))
-                .proxySelector(transport.proxies())
-                .proxyAuthenticator(this::logInToTunnel)
+                .proxy(Proxy.NO_PROXY)
                 .build();
     }
 
     /** Throws {@link CloudException} unless a whole reply, of any status, comes in time. */
     public Reply send(Request request) {
-        Optional<Proxies.Hop> proxy = transport.proxies().to(request.url());
+        Optional<ProxyUrl> proxy = transport.proxies().to(request.url());
         String peer = "%s at %s%s"
                 .formatted(
                         request.service(),
                         request.url().getAuthority(),
                         proxy.map(via -> " (through proxy " + via + ")").orElse(""));
-        try (Response response = client.newCall(toOkHttp(request, proxy)).execute()) {
+        OkHttpClient sender = proxy.map(this::through).orElse(client);
+        try (Response response = sender.newCall(toOkHttp(request)).execute()) {
             return new Reply(response.code(), response.headers(), read(response.body(), peer));
         } catch (IOException e) {
             CloudException failure = NetworkFault.name(e, peer, transport);
@@ -93,32 +95,22 @@ public final class Http implements AutoCloseable {
         client.connectionPool().evictAll();
     }
 
-    private static okhttp3.Request toOkHttp(Request request, Optional<Proxies.Hop> proxy) {
+    private OkHttpClient through(ProxyUrl proxy) {
+        return proxied.computeIfAbsent(
+                proxy,
+                unused -> proxy.applyTo(client.newBuilder(), client::sslSocketFactory)
+                        .build());
+    }
+
+    private static okhttp3.Request toOkHttp(Request request) {
         var sent = new okhttp3.Request.Builder().url(request.url().toString()).header("User-Agent", "nodeaddr");
         request.headers().forEach(sent::header);
         sent.removeHeader("Accept-Encoding"); // OkHttp then decompresses, and the size limit counts what that gives
-        if (!Urls.isSecure(request.url())) {
-            proxy.flatMap(Proxies.Hop::authorization).ifPresent(login -> sent.header(PROXY_LOGIN, login));
-        }
         boolean hasBody = !request.method().equals("GET");
         return sent.method(
                         request.method(),
                         hasBody ? RequestBody.create(request.body().getBytes(UTF_8)) : null)
                 .build();
-    }
-
-    /** OkHttp asks before it opens a tunnel, and again if the proxy refuses. */
-    private okhttp3.@Nullable Request logInToTunnel(@Nullable Route route, Response challenge) throws IOException {
-        okhttp3.Request tunnel = challenge.request();
-        if (!challenge.header("Proxy-Authenticate", "").equals("OkHttp-Preemptive")) {
-            throw new NetworkFault.ProxyLoginRefused();
-        }
-        return transport
-                .proxies()
-                .to(tunnel.url().uri())
-                .flatMap(Proxies.Hop::authorization)
-                .map(login -> tunnel.newBuilder().header(PROXY_LOGIN, login).build())
-                .orElse(null);
     }
 
     private ByteString read(ResponseBody body, String peer) throws IOException {

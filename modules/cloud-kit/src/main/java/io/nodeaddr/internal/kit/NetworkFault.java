@@ -23,7 +23,7 @@ final class NetworkFault {
     private static final List<Wording> WORDINGS = List.of(
             new Wording(
                     "the proxy refused the login on the way to %s. Check the user and password in HTTP_PROXY and HTTPS_PROXY.",
-                    List.of(ProxyLoginRefused.class)),
+                    List.of(ProxyUrl.LoginRefused.class)),
             new Wording(
                     "the name of %s does not resolve. Check the URL, and that the pod's DNS works without the cluster's.",
                     List.of(UnknownHostException.class)),
@@ -66,8 +66,6 @@ final class NetworkFault {
                 .orElse(BROKEN);
         return new CloudException(Kind.UNREACHABLE, words.formatted(peer, transport.caFix()));
     }
-
-    static final class ProxyLoginRefused extends IOException {}
 
     private record Wording(String words, List<Class<?>> types) {
         boolean fits(Throwable cause) {

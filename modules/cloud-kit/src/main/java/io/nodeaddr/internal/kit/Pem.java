@@ -13,9 +13,11 @@ import java.security.PrivateKey;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.openssl.PEMKeyPair;
 import org.bouncycastle.openssl.PEMParser;
@@ -29,6 +31,18 @@ import org.bouncycastle.util.io.pem.PemReader;
  * @param key the setting's name, for errors
  */
 public record Pem(String key, Setting<String> text) {
+    private static final Pattern CERTIFICATE =
+            Pattern.compile("-----BEGIN CERTIFICATE-----[^-]*+-----END CERTIFICATE-----");
+
+    /** For text that no setting of a cloud gives. As in Go, a damaged certificate is passed over. */
+    public static List<X509Certificate> readableCertificates(String text) {
+        return CERTIFICATE
+                .matcher(text)
+                .results()
+                .flatMap(block -> certificate(block.group()).stream())
+                .toList();
+    }
+
     /** The file that the setting names. */
     public static Pem read(String key, Setting<String> path, Environment environment) {
         if (path.value().contains("-----BEGIN")) {
@@ -68,6 +82,15 @@ public record Pem(String key, Setting<String> text) {
                     .formatted(key, certificates.key()));
         }
         return new Identity(own, chain);
+    }
+
+    private static Optional<X509Certificate> certificate(String block) {
+        try {
+            return Optional.of((X509Certificate) CertificateFactory.getInstance("X.509")
+                    .generateCertificate(new ByteArrayInputStream(block.getBytes(UTF_8))));
+        } catch (CertificateException e) {
+            return Optional.empty();
+        }
     }
 
     private Optional<PrivateKey> privateKey() {

@@ -1,6 +1,5 @@
 package io.nodeaddr.internal.kit;
 
-import io.nodeaddr.core.cloud.Proxies;
 import java.time.Duration;
 
 /**

@@ -1,13 +1,17 @@
 package io.nodeaddr.internal.kit;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import okhttp3.HttpUrl;
 
 /** Checks the URLs that settings and catalogs give. */
 public final class Urls {
-    private static final int HIGHEST_PORT = 65535;
+    /** A host and a port. {@link URI#getHost} cannot tell, since it gives null for a name with an underscore. */
+    private static final Pattern AUTHORITY = Pattern.compile("[\\w.:\\[\\]-]+");
 
     private Urls() {}
 
@@ -15,9 +19,10 @@ public final class Urls {
     public static Optional<URI> web(String text) {
         try {
             return Optional.of(new URI(text.strip()))
-                    .filter(url -> "http".equalsIgnoreCase(url.getScheme()) || isSecure(url))
-                    .filter(url -> url.getHost() != null && url.getPort() != 0 && url.getPort() <= HIGHEST_PORT)
-                    .filter(url -> url.getRawUserInfo() == null);
+                    .filter(url -> AUTHORITY
+                            .matcher(Strings.nullToEmpty(url.getRawAuthority()))
+                            .matches())
+                    .filter(url -> HttpUrl.parse(url.toString()) != null);
         } catch (URISyntaxException e) {
             return Optional.empty();
         }
@@ -30,7 +35,8 @@ public final class Urls {
                 .map(url -> CharMatcher.is('/').trimTrailingFrom(url.toString()));
     }
 
-    static boolean isSecure(URI url) {
-        return "https".equalsIgnoreCase(url.getScheme());
+    /** For a URL that {@link #web} gave. An IPv6 address keeps its brackets. */
+    public static String host(URI url) {
+        return url.getRawAuthority().replaceFirst(":[0-9]*$", "");
     }
 }

@@ -1,25 +1,22 @@
 package io.nodeaddr.internal.kit;
 
 import io.nodeaddr.core.cloud.CloudException;
-import io.nodeaddr.core.cloud.Proxies;
 import io.nodeaddr.core.conf.ConfException;
 import io.nodeaddr.core.conf.ConfFile;
 import io.nodeaddr.core.conf.Environment;
 import io.nodeaddr.core.conf.Origin;
 import io.nodeaddr.core.conf.Setting;
 import io.nodeaddr.core.conf.Understood;
+import io.nodeaddr.core.text.Text;
 import java.net.URI;
+import java.nio.file.Path;
 import java.security.cert.Certificate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
-import nl.altindag.ssl.util.CertificateUtils;
 
 /** Reads environment variables as settings, so that {@code config check} lists those in use. */
 public record Variables(ConfFile file, Environment environment) {
-    public static final String CA_FILE = "SSL_CERT_FILE";
-
     private static final String SECTION = "environment";
 
     public Optional<Setting<String>> plain(String name) {
@@ -34,20 +31,22 @@ public record Variables(ConfFile file, Environment environment) {
         return found;
     }
 
-    /** Those in the file that the variable names. None if it is unset. */
-    public List<Certificate> certificates(String name) {
-        return plain(name)
-                .map(path -> Pem.read(name, path, environment).certificates())
-                .orElse(List.of());
+    /** Those in the file that the variable names. Empty if it is unset. */
+    public Optional<List<Certificate>> certificates(String name) {
+        return plain(name).map(path -> Pem.read(name, path, environment).certificates());
     }
 
-    /** For {@link Tls#roots}. Go trusts those of {@code SSL_CERT_FILE} beside the system's, and not in their place. */
+    /** For a cloud whose settings name no CA. */
     public List<Certificate> systemRoots() {
-        List<Certificate> added = certificates(CA_FILE);
-        return added.isEmpty()
-                ? added
-                : Stream.concat(added.stream(), CertificateUtils.getJdkTrustedCertificates().stream())
-                        .toList();
+        plain(SystemRoots.DIRECTORIES);
+        plain(SystemRoots.FILE)
+                .filter(path ->
+                        SystemRoots.inBundle(Path.of(path.value()), environment).isEmpty())
+                .ifPresent(path -> file.warn(
+                        path.origin(),
+                        "no PEM certificate can be read from %s, so it adds no CA. Check the path and the file."
+                                .formatted(Text.quote(path.value()))));
+        return SystemRoots.read(environment);
     }
 
     /** For a cloud with a metadata server. Plain HTTP goes direct, so that its tokens never pass through a proxy. */
@@ -62,8 +61,7 @@ public record Variables(ConfFile file, Environment environment) {
             return proxies;
         } catch (CloudException e) {
             throw new ConfException(
-                    Origin.of("HTTPS_PROXY"),
-                    "this proxy cannot be used. Use the form http://[USER:PASSWORD@]HOST:PORT.");
+                    Origin.of("HTTPS_PROXY"), "this proxy cannot be used. Use the form %s.".formatted(ProxyUrl.FORM));
         }
     }
 

@@ -6,13 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
 import io.nodeaddr.core.cloud.CloudException;
-import io.nodeaddr.core.cloud.Proxies;
+import io.nodeaddr.core.conf.Environment;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.zip.GZIPOutputStream;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class HttpTest {
+    private final Tls tls = Tls.trusting(List.of(SelfSigned.validOnDay(0).certificate()));
     private HttpServer server;
 
     @BeforeEach
@@ -74,6 +76,24 @@ class HttpTest {
                 .hasMessageNotContaining("hunter2");
     }
 
+    @Test
+    void plainHttpLogsInToItsProxyAtOnce() {
+        server.createContext("/", exchange -> {
+            boolean known =
+                    "Basic bWU6cGFzcw==".equals(exchange.getRequestHeaders().getFirst("Proxy-Authorization"));
+            exchange.sendResponseHeaders(known ? 204 : 407, -1);
+            exchange.close();
+        });
+        Proxies proxies = Proxies.read(new Environment(
+                Map.of("HTTP_PROXY", "me:pass@127.0.0.1:" + server.getAddress().getPort()))::variable);
+
+        try (Http http = new Http(new Transport(Duration.ofSeconds(20), tls, proxies, ""))) {
+            assertThat(http.send(Request.get("Nova", URI.create("http://nova_api.test/"), Map.of()))
+                            .status())
+                    .isEqualTo(204);
+        }
+    }
+
     private void serveZipped(int status, String body) {
         server.createContext("/", exchange -> {
             exchange.getResponseHeaders().set("Content-Encoding", "gzip");
@@ -86,7 +106,7 @@ class HttpTest {
     }
 
     private Reply send(Duration timeout, Map<String, String> headers) {
-        try (Http http = new Http(new Transport(timeout, Tls.DEFAULT, Proxies.read(name -> Optional.empty()), ""))) {
+        try (Http http = new Http(new Transport(timeout, tls, Proxies.read(name -> Optional.empty()), ""))) {
             return http.send(Request.get(
                     "Nova", URI.create("http://127.0.0.1:" + server.getAddress().getPort()), headers));
         }

@@ -5,16 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Splitter;
 import io.fabric8.kubernetes.client.Config;
 import io.nodeaddr.core.UserFacingException;
-import io.nodeaddr.core.cloud.Proxies;
 import io.nodeaddr.core.conf.Environment;
 import io.nodeaddr.core.conf.TextFile;
+import io.nodeaddr.internal.kit.Proxies;
+import io.nodeaddr.internal.kit.ProxyUrl;
+import io.nodeaddr.internal.kit.Urls;
 import java.io.File;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the cluster as kubectl does: the flag, then KUBECONFIG, then ~/.kube/config, then the pod's service account. */
@@ -97,30 +97,17 @@ public final class KubeConfigs {
         return url;
     }
 
-    /** OkHttp is the stricter about the port, and the JDK about the host. */
+    /** {@link Urls#web} takes no login, which a kubeconfig's server may have. */
     private static URI serverOf(Config config) {
-        try {
-            URI server = new URI(config.getMasterUrl()).parseServerAuthority();
-            if (server.getHost() == null || HttpUrl.parse(config.getMasterUrl()) == null) {
-                throw new URISyntaxException("", "no server");
-            }
-            return server;
-        } catch (URISyntaxException e) {
-            throw new UserFacingException("the API server's address is not a URL. Check --master and the kubeconfig.");
-        }
+        return Urls.web(config.getMasterUrl().replaceFirst("//[^/]*@", "//"))
+                .orElseThrow(() -> new UserFacingException(
+                        "the API server's address is not a URL. Check --master and the kubeconfig."));
     }
 
     /** As kubectl does, unless the kubeconfig has a proxy-url. */
     private static void useProxy(Config config, URI server, Environment environment) {
         if (config.getHttpsProxy() == null && "https".equals(server.getScheme())) {
-            Proxies.read(environment::variable).to(server).ifPresent(hop -> {
-                config.setHttpsProxy("http://" + hop.address().getHostString() + ":"
-                        + hop.address().getPort());
-                if (!hop.credentials().isEmpty()) {
-                    config.setProxyUsername(hop.credentials().get(0));
-                    config.setProxyPassword(hop.credentials().get(1));
-                }
-            });
+            Proxies.read(environment::variable).to(server).map(ProxyUrl::text).ifPresent(config::setHttpsProxy);
         }
     }
 }

@@ -9,6 +9,8 @@ import io.fabric8.kubernetes.client.http.Interceptor;
 import io.fabric8.kubernetes.client.okhttp.OkHttpClientFactory;
 import io.fabric8.kubernetes.client.utils.HttpClientUtils;
 import io.fabric8.kubernetes.client.utils.TokenRefreshInterceptor;
+import io.nodeaddr.core.UserFacingException;
+import io.nodeaddr.internal.kit.ProxyUrl;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -81,7 +83,13 @@ final class KubeHttp implements HttpClient.Factory {
         KubeLogin login = new KubeLogin(config, trust);
         builder.sslSocketFactory(login.sockets(), trust.manager()).addInterceptor(login);
         builder.hostnameVerifier(trust.verifier(builder.build().hostnameVerifier()));
-        KubeProxy.configure(builder, config, login::sockets);
+        String proxy = config.getMasterUrl().startsWith("https") ? config.getHttpsProxy() : config.getHttpProxy();
+        if (proxy != null) {
+            ProxyUrl.parse(proxy)
+                    .orElseThrow(() -> new UserFacingException(
+                            "the kubeconfig's proxy-url is not an http, https or socks5 URL. Correct it."))
+                    .applyTo(builder, login::sockets);
+        }
     }
 
     private static void tune(OkHttpClient.Builder builder, Config config) {

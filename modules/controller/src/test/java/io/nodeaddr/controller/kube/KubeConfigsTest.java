@@ -147,9 +147,7 @@ class KubeConfigsTest {
 
         Config far = KubeConfigs.find(kubeconfig("far"), null, null, environment);
 
-        assertThat(far)
-                .extracting(Config::getHttpsProxy, Config::getProxyUsername, Config::getProxyPassword)
-                .containsExactly("http://proxy.invalid:3128", "me", "a:b");
+        assertThat(far.getHttpsProxy()).isEqualTo("http://me:a:b@proxy.invalid:3128");
         assertThat(KubeConfigs.find(kubeconfig("near"), null, null, environment).getHttpsProxy())
                 .isNull();
     }

@@ -165,6 +165,28 @@ abstract class KubeconfigRules {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"http", "https", "socks5"})
+    void httpsProxyTakesTheSameSchemes(String scheme) throws Exception {
+        try (StubApi named = new StubApi("api.invalid");
+                StubProxy proxy = new StubProxy(scheme, named.port())) {
+            variables.put("HTTPS_PROXY", proxy.url());
+
+            assertThat(caller(named, "https://api.invalid", CA, "token: t")).startsWith("SNI=api.invalid, ");
+        }
+    }
+
+    @Test
+    void aServersNameMayHaveAnUnderscore() throws Exception {
+        try (StubApi named = new StubApi("api.invalid");
+                StubProxy proxy = new StubProxy("http", named.port())) {
+            variables.put("HTTPS_PROXY", proxy.url());
+
+            assertThat(caller(named, "https://kube_api.invalid", CA + ", tls-server-name: api.invalid", "token: t"))
+                    .startsWith("SNI=api.invalid, ");
+        }
+    }
+
     @Test
     void aPluginIsToldOfTheClusterIfItAsks() throws Exception {
         Files.writeString(folder.resolve("ca.crt"), Pki.CA.pem());
@@ -229,7 +251,7 @@ abstract class KubeconfigRules {
         return kubeconfig("https://127.0.0.1:" + server.port(), CA, user);
     }
 
-    private Path kubeconfig(String url, String cluster, String user) throws IOException {
+    Path kubeconfig(String url, String cluster, String user) throws IOException {
         Path file = Files.writeString(folder.resolve("kubeconfig"), """
                 apiVersion: v1
                 kind: Config

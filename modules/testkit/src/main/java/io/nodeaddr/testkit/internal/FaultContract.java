@@ -12,6 +12,7 @@ import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Reply;
 import io.nodeaddr.testkit.Request;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -190,20 +191,50 @@ public abstract class FaultContract {
     }
 
     @Test
-    void aProxyWithAPasswordWorksOverHttps(@TempDir Path folder) throws Exception {
+    void aHostNameMayHaveAnUnderscore() throws IOException {
+        try (Relay relay = new Relay("127.0.0.1", fake.url(), Relay.Greeting.NONE)) {
+            fake.standBehind("http://under_score.test:" + relay.port());
+
+            assertAllFound(find(connect(), fleet(1)));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"http, the proxy refused the login", "https, the proxy refused the login", "socks5, a proxy refused it"
+    })
+    void aProxyWithAPasswordWorksOverHttps(String scheme, String refusal, @TempDir Path folder) throws Exception {
         Map<String, String> variables = new HashMap<>(fake.environment());
         List<NodeIdentity> nodes = fleet(1);
-        try (TlsProxy tunnels = new TlsProxy(folder, "me:p@ss");
-                Relay proxy = new Relay("127.0.0.1", fake.url(), tunnels)) {
+        TlsProxy tunnels = new TlsProxy(folder, "me:p@ss");
+        variables.put(
+                "SSL_CERT_FILE",
+                Files.writeString(folder.resolve("ca.pem"), tunnels.pem()).toString());
+        try (Relay proxy = new Relay("127.0.0.1", fake.url(), tunnels.speaking(scheme))) {
             fake.standBehind("https://" + TlsProxy.HOST);
 
-            variables.put("HTTPS_PROXY", "http://me:p%40ss@127.0.0.1:" + proxy.port());
+            variables.put("HTTPS_PROXY", scheme + "://me:p%40ss@127.0.0.1:" + proxy.port());
             assertAllFound(find(connect(variables, PATIENT), nodes));
             assertThat(fake.requests())
                     .allMatch(request -> request.header("Proxy-Authorization").isEmpty());
 
-            variables.put("HTTPS_PROXY", "http://me:" + FakeCloud.SECRET + "@127.0.0.1:" + proxy.port());
-            assertAllUnknown(find(connect(variables, PATIENT), nodes), "the proxy refused the login");
+            variables.put("HTTPS_PROXY", scheme + "://me:" + FakeCloud.SECRET + "@127.0.0.1:" + proxy.port());
+            assertAllUnknown(find(connect(variables, PATIENT), nodes), refusal);
+        }
+    }
+
+    @Test
+    void aPrivateCaIsTrustedOnceItIsAmongTheSystemsRoots(@TempDir Path folder) throws Exception {
+        Map<String, String> variables = new HashMap<>(fake.environment());
+        List<NodeIdentity> nodes = fleet(1);
+        TlsProxy tunnels = new TlsProxy(folder, "me:pass");
+        Files.writeString(folder.resolve("ca.pem"), tunnels.pem());
+        try (Relay proxy = new Relay("127.0.0.1", fake.url(), tunnels.speaking("http"))) {
+            fake.standBehind("https://" + TlsProxy.HOST);
+            variables.put("HTTPS_PROXY", "me:pass@under_score.test:" + proxy.port());
+            assertAllUnknown(find(connect(variables, PATIENT), nodes), "not from a trusted CA");
+
+            variables.put("SSL_CERT_DIR", folder.toString());
+            assertAllFound(find(connect(variables, PATIENT), nodes));
         }
     }
 

@@ -1,14 +1,15 @@
 package io.nodeaddr.openstack.internal.settings;
 
-import io.nodeaddr.core.cloud.Proxies;
 import io.nodeaddr.core.conf.ConfException;
 import io.nodeaddr.core.conf.ConfFile;
 import io.nodeaddr.core.conf.Environment;
 import io.nodeaddr.core.conf.Origin;
 import io.nodeaddr.core.conf.Section;
 import io.nodeaddr.core.conf.Setting;
+import io.nodeaddr.internal.kit.Proxies;
 import io.nodeaddr.internal.kit.Transport;
 import io.nodeaddr.internal.kit.Urls;
+import io.nodeaddr.internal.kit.Variables;
 import java.time.Duration;
 import java.util.Locale;
 
@@ -38,7 +39,7 @@ public record Connection(
                         .orElse(EndpointType.PUBLIC),
                 new Transport(
                         timeout(file.section("Metadata")),
-                        TlsSettings.read(settings, environment),
+                        TlsSettings.read(settings, new Variables(file, environment)),
                         Proxies.read(environment::variable),
                         "Check the service, or raise request-timeout in [Metadata].",
                         "Set ca-file to the cloud's CA bundle."));

@@ -4,6 +4,7 @@ import io.nodeaddr.core.conf.Environment;
 import io.nodeaddr.core.text.Text;
 import io.nodeaddr.internal.kit.Pem;
 import io.nodeaddr.internal.kit.Tls;
+import io.nodeaddr.internal.kit.Variables;
 import java.util.List;
 import java.util.Optional;
 
@@ -11,7 +12,8 @@ import java.util.Optional;
 final class TlsSettings {
     private TlsSettings() {}
 
-    static Tls read(GlobalSettings settings, Environment environment) {
+    static Tls read(GlobalSettings settings, Variables variables) {
+        Environment environment = variables.environment();
         String insecure = settings.text(GlobalKey.TLS_INSECURE);
         if (!List.of("", "true", "false").contains(insecure)) {
             settings.warn(
@@ -24,7 +26,7 @@ final class TlsSettings {
                         .or(() -> settings.get(GlobalKey.CA_CONTENTS)
                                 .map(text -> new Pem(GlobalKey.CA_CONTENTS.toString(), text)))
                         .map(Pem::certificates)
-                        .orElse(List.of()),
+                        .orElseGet(variables::systemRoots),
                 identity(settings, environment),
                 insecure.equals("true"));
     }

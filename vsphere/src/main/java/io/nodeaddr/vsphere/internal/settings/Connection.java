@@ -1,6 +1,5 @@
 package io.nodeaddr.vsphere.internal.settings;
 
-import io.nodeaddr.core.cloud.Proxies;
 import io.nodeaddr.core.conf.ConfException;
 import io.nodeaddr.core.conf.Environment;
 import io.nodeaddr.core.conf.Origin;
@@ -9,6 +8,7 @@ import io.nodeaddr.core.conf.Setting;
 import io.nodeaddr.core.net.IpAddress;
 import io.nodeaddr.core.net.IpFamily;
 import io.nodeaddr.internal.kit.Pem;
+import io.nodeaddr.internal.kit.Proxies;
 import io.nodeaddr.internal.kit.Tls;
 import io.nodeaddr.internal.kit.Transport;
 import io.nodeaddr.internal.kit.Urls;
@@ -16,6 +16,7 @@ import java.security.cert.Certificate;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /**
@@ -33,7 +34,12 @@ public record Connection(
         Transport transport) {
     private static final Pattern THUMBPRINT = Pattern.compile("\\p{XDigit}{40}|\\p{XDigit}{64}");
 
-    static Connection read(Inherited keys, Logins logins, Environment environment, Duration timeout) {
+    static Connection read(
+            Inherited keys,
+            Logins logins,
+            Environment environment,
+            Supplier<List<Certificate>> systemRoots,
+            Duration timeout) {
         keys.own().ignore("soap-roundtrip-count");
         keys.global().ignore("soap-roundtrip-count");
         Setting<String> server = keys.own()
@@ -48,7 +54,7 @@ public record Connection(
                 families(keys),
                 new Transport(
                         timeout,
-                        tls(keys, environment),
+                        tls(keys, environment, systemRoots),
                         Proxies.read(environment::variable),
                         "Set %s to vCenter's CA bundle, or thumbprint to that of its certificate."
                                 .formatted(keys.own().spelling("ca-file"))));
@@ -60,7 +66,7 @@ public record Connection(
                         ? "[" + server.value() + "]"
                         : server.value();
         if (Urls.web("https://" + host)
-                .filter(url -> url.getHost().equals(host))
+                .filter(url -> Urls.host(url).equals(host))
                 .isEmpty()) {
             throw new ConfException(
                     server.origin(),
@@ -85,7 +91,7 @@ public record Connection(
                                 .toList());
     }
 
-    private static Tls tls(Inherited keys, Environment environment) {
+    private static Tls tls(Inherited keys, Environment environment, Supplier<List<Certificate>> systemRoots) {
         boolean insecure = keys.flag("insecure-flag");
         List<Certificate> roots = Keys.split(keys.text("ca-file"), ':').stream()
                 .flatMap(path -> Pem.read(keys.own().spelling("ca-file"), path, environment).certificates().stream())
@@ -98,7 +104,7 @@ public record Connection(
                                 "thumbprint",
                                 given,
                                 "Use the SHA-1 or SHA-256 of vCenter's certificate, as in AB:CD:...")));
-        return new Tls(roots, Optional.empty(), insecure, thumbprint);
+        return new Tls(roots.isEmpty() ? systemRoots.get() : roots, Optional.empty(), insecure, thumbprint);
     }
 
     public record Login(String user, String password) {

@@ -1,6 +1,7 @@
 package io.nodeaddr.vsphere.internal.settings;
 
 import com.google.common.base.CaseFormat;
+import com.google.common.base.Suppliers;
 import io.nodeaddr.core.cloud.Steps;
 import io.nodeaddr.core.conf.ConfException;
 import io.nodeaddr.core.conf.ConfFile;
@@ -12,10 +13,12 @@ import io.nodeaddr.core.conf.TextFile;
 import io.nodeaddr.core.net.Cidr;
 import io.nodeaddr.internal.kit.Variables;
 import io.nodeaddr.internal.kit.YamlMap;
+import java.security.cert.Certificate;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** The CCM's file, in gcfg or YAML, with the variables that override it. */
@@ -80,8 +83,9 @@ public record Settings(List<Connection> vcenters, Optional<Categories> categorie
                         global.origin(),
                         "no vCenter is named. Add a section [VirtualCenter \"HOST\"] or, in YAML, an entry with a server under \"vcenter:\".");
             }
+            Supplier<List<Certificate>> systemRoots = Suppliers.memoize(new Variables(file, environment)::systemRoots);
             return all.stream()
-                    .map(own -> Connection.read(new Inherited(own, global), logins, environment, timeout))
+                    .map(own -> Connection.read(new Inherited(own, global), logins, environment, systemRoots, timeout))
                     .toList();
         }
 

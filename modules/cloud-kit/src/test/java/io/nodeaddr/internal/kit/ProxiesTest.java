@@ -1,23 +1,18 @@
-package io.nodeaddr.core.cloud;
+package io.nodeaddr.internal.kit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nodeaddr.core.conf.ConfException;
 import io.nodeaddr.core.conf.Environment;
-import java.net.InetSocketAddress;
-import java.net.Proxy;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@SuppressWarnings("deprecation") // readHttpsOnly is released, and must keep working
 class ProxiesTest {
     private static final URI SECURE = URI.create("https://cloud.test");
 
@@ -39,6 +34,8 @@ class ProxiesTest {
             192.0.2.0/24       | https://198.51.100.7         | secure:3128
             [2001:db8::1]:5000 | https://[2001:db8:0::1]:5000 | direct
             2001:db8::/32      | https://[2001:db8::7]        | direct
+            other.test         | https://keystone_api         | secure:3128
+            keystone_api:5000  | https://keystone_api:5000    | direct
             2001:db8::443      | https://[2001:db8::443]      | direct
             """)
     void choosesAsGoDoes(String exempt, URI target, String expected) {
@@ -48,22 +45,23 @@ class ProxiesTest {
         assertThat(proxies.to(target).map(String::valueOf).orElse("direct")).isEqualTo(expected);
     }
 
-    @Test
-    void plainHttpGoesDirectWhenOnlyHttpsIsProxied() {
-        Proxies proxies = Proxies.readHttpsOnly(variables("https_proxy", "secure:3128\n", "HTTP_PROXY", "plain"));
-
-        assertThat(proxies.select(URI.create("http://cloud.test"))).containsExactly(Proxy.NO_PROXY);
-        assertThat(proxies.select(SECURE))
-                .containsExactly(new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved("secure", 3128)));
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            squid_1:3128              | http    | squid_1:3128      | ''
+            HTTPS://proxy/            | https   | proxy:443         | ''
+            socks5://me:p%40ss@proxy  | socks5  | proxy:1080        | p@ss
+            socks5h://me:a:b@proxy:80 | socks5h | proxy:80          | a:b
+            http://[2001:db8::1]      | http    | [2001:db8::1]:80  | ''
+            """)
+    void readsAProxyAsGoDoes(String url, String scheme, String address, String password) {
+        assertThat(Proxies.read(variables("https_proxy", url + "\n")).to(SECURE).orElseThrow())
+                .extracting(ProxyUrl::scheme, ProxyUrl::toString, ProxyUrl::password)
+                .containsExactly(scheme, address, password);
     }
 
     @ParameterizedTest
     @ValueSource(
-            strings = {
-                "socks5://me:hunter2@proxy",
-                "https://me:hunter2@proxy",
-                "me:hunter2@proxy:99999",
-                "me:hunter2 @proxy"
+            strings = {"socks4://me:hunter2@proxy", "http://me:hunter2@", "me:hunter2@proxy:99999", "me:hunter2 @proxy"
             })
     void anUnusableProxyIsNamedWithoutItsPassword(String url) {
         assertThatThrownBy(() -> Proxies.read(variables("HTTPS_PROXY", url)).to(SECURE))
@@ -71,15 +69,6 @@ class ProxiesTest {
                 .hasMessageNotContaining("hunter2");
         assertThat(Proxies.read(variables("HTTPS_PROXY", url, "NO_PROXY", "*")).to(SECURE))
                 .isEmpty();
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"me:hunter2@proxy", "https://proxy"})
-    void aClientThatCannotUseTheProxyLearnsItAtOnce(String url) {
-        assertThatThrownBy(() -> Proxies.readHttpsOnly(variables("HTTPS_PROXY", url)))
-                .isInstanceOf(ConfException.class)
-                .hasMessageStartingWith("HTTPS_PROXY: this proxy cannot be used")
-                .hasMessageNotContaining("hunter2");
     }
 
     private static Function<String, Optional<String>> variables(String... namesAndValues) {
