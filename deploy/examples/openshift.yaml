@@ -5,6 +5,10 @@ addressesOnly: true
 probe: true
 # If cloud.conf has a ca-file, add that path to cloudConfig.files.
 cloudConfig: {configMapName: cloud-conf}
-extraVolumes: [{name: clouds, secret: {secretName: openstack-cloud-credentials}}]
-extraVolumeMounts: [{name: clouds, mountPath: /etc/openstack/secret, readOnly: true}]
+extraVolumes:
+  - {name: clouds, secret: {secretName: openstack-cloud-credentials}}
+  - {name: trusted-ca, configMap: {name: ccm-trusted-ca, items: [{key: ca-bundle.crt, path: tls-ca-bundle.pem}]}}
+extraVolumeMounts:
+  - {name: clouds, mountPath: /etc/openstack/secret, readOnly: true}
+  - {name: trusted-ca, mountPath: /etc/pki/ca-trust/extracted/pem, readOnly: true}
 nodeSelector: {node-role.kubernetes.io/control-plane: null, node-role.kubernetes.io/master: ""}

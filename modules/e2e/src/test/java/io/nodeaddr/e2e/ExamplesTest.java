@@ -42,12 +42,13 @@ class ExamplesTest {
         assertThat(values).contains("\n# Source: ");
     }
 
-    /** The paths that each distribution writes into its cloud.conf. */
+    /** The paths that each distribution writes into its cloud.conf, or gives its CCM as the system's CA bundle. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             kubespray | /etc/kubernetes/external-openstack-cacert.pem | Secret external-openstack-cloud-config ca.cert
             magnum    | /etc/config/ca.crt                            | Secret cloud-config ca.crt
             openshift | /etc/openstack/secret/clouds.yaml             | Secret openstack-cloud-credentials clouds.yaml
+            openshift | /etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem | ConfigMap ccm-trusted-ca tls-ca-bundle.pem
             """)
     void aFileThatCloudConfNamesIsThere(String example, String file, String source) {
         assertThat(render(example).source(file)).isEqualTo(source);
