@@ -13,8 +13,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Gives each request the newest credential, from the kubeconfig's files or its plugin. A new certificate gets sockets of
- * its own, so that OkHttp reuses no connection or TLS session that showed the old one.
+ * Gives each request the newest credential, from the kubeconfig's files or its plugin. A new certificate or CA gets
+ * sockets of its own, so that OkHttp reuses no connection or TLS session that was made with the old one.
  */
 final class KubeLogin implements Interceptor {
     private static final Logger log = LoggerFactory.getLogger(KubeLogin.class);
@@ -22,6 +22,7 @@ final class KubeLogin implements Interceptor {
     private final Config config;
     private final ServerTrust trust;
     private final Headers impersonation;
+    private Credential lastRead;
     private Credential shown;
     private SSLSocketFactory sockets;
 
@@ -30,7 +31,8 @@ final class KubeLogin implements Interceptor {
         this.config = config;
         this.trust = trust;
         impersonation = Impersonation.in(config).headers();
-        shown = read(config);
+        lastRead = read(config);
+        shown = lastRead;
         sockets = trust.sockets(shown.certificate(), shown.key());
     }
 
@@ -69,10 +71,14 @@ final class KubeLogin implements Interceptor {
     }
 
     private synchronized SSLSocketFactory socketsFor(Credential credential) {
-        if (!credential.hasSameCertificate(shown)) {
-            shown = credential;
+        if (trust.reload()) {
+            sockets = trust.sockets(shown.certificate(), shown.key());
+        }
+        if (!credential.hasSameCertificate(lastRead)) {
+            lastRead = credential;
             try {
                 sockets = trust.sockets(credential.certificate(), credential.key());
+                shown = credential;
             } catch (UserFacingException e) {
                 // Two files are not renewed at the same instant, and the old pair may well still be valid.
                 log.warn("Keeping the former client certificate, since {}", e.getMessage());

@@ -5,20 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.nodeaddr.core.UserFacingException;
 import io.nodeaddr.core.conf.TextFile;
 import io.nodeaddr.core.internal.KeyPairs;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
 import java.security.PrivateKey;
-import java.security.cert.CertificateException;
-import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.Base64;
-import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.openssl.PEMKeyPair;
 import org.bouncycastle.openssl.PEMParser;
@@ -27,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** PEM text from a kubeconfig. As in kubectl, a block that is damaged or of another kind is passed over. */
 final class KubePem {
-    private static final Pattern BLOCK = Pattern.compile("-----BEGIN ([A-Z ]++)-----[^-]*+-----END \\1-----");
+    private static final Pattern KEY = Pattern.compile("-----BEGIN ([A-Z ]*PRIVATE KEY)-----[^-]*+-----END \\1-----");
 
     private KubePem() {}
 
@@ -45,16 +40,10 @@ final class KubePem {
         }
     }
 
-    static List<X509Certificate> certificates(String text) {
-        return blocks(text, "CERTIFICATE")
-                .flatMap(block -> certificate(block).stream())
-                .toList();
-    }
-
     /** The first key, if it is the certificate's. */
     static Optional<PrivateKey> keyOf(X509Certificate certificate, String text) {
-        try (PEMParser parser = new PEMParser(
-                new StringReader(blocks(text, "PRIVATE KEY").findFirst().orElse("")))) {
+        try (PEMParser parser = new PEMParser(new StringReader(
+                KEY.matcher(text).results().map(MatchResult::group).findFirst().orElse("")))) {
             Object block = parser.readObject();
             if (!((block instanceof PEMKeyPair pair ? pair.getPrivateKeyInfo() : block)
                     instanceof PrivateKeyInfo info)) {
@@ -63,22 +52,6 @@ final class KubePem {
             PrivateKey key = new JcaPEMKeyConverter().getPrivateKey(info);
             return Optional.of(key).filter(own -> KeyPairs.match(own, certificate));
         } catch (IOException | IllegalArgumentException | IllegalStateException e) {
-            return Optional.empty();
-        }
-    }
-
-    private static Stream<String> blocks(String text, String kind) {
-        return BLOCK.matcher(text)
-                .results()
-                .filter(block -> block.group(1).endsWith(kind))
-                .map(MatchResult::group);
-    }
-
-    private static Optional<X509Certificate> certificate(String block) {
-        try {
-            return Optional.of((X509Certificate) CertificateFactory.getInstance("X.509")
-                    .generateCertificate(new ByteArrayInputStream(block.getBytes(UTF_8))));
-        } catch (CertificateException e) {
             return Optional.empty();
         }
     }

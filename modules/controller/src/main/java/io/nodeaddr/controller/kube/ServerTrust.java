@@ -2,21 +2,19 @@ package io.nodeaddr.controller.kube;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.net.InetAddresses;
 import io.fabric8.kubernetes.client.Config;
 import io.nodeaddr.core.UserFacingException;
 import io.nodeaddr.core.conf.Environment;
-import io.nodeaddr.core.conf.TextFile;
-import java.io.File;
+import io.nodeaddr.internal.kit.Pem;
+import io.nodeaddr.internal.kit.SystemRoots;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javax.net.ssl.HostnameVerifier;
 import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SNIServerName;
@@ -24,47 +22,71 @@ import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.X509ExtendedTrustManager;
 import javax.net.ssl.X509TrustManager;
 import nl.altindag.ssl.SSLFactory;
+import nl.altindag.ssl.util.CertificateUtils;
 import nl.altindag.ssl.util.TrustManagerUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Which server is the API server, by kubectl's rules: one that the cluster's CA alone vouches for, by the right name. */
 final class ServerTrust {
-    private static final String SYSTEM_BUNDLE = "/etc/ssl/cert.pem";
-    private static final String SYSTEM_FOLDERS = "/etc/ssl/certs:/etc/pki/tls/certs";
+    private static final Logger log = LoggerFactory.getLogger(ServerTrust.class);
 
     private final boolean insecure;
     private final String serverName;
-    private final X509ExtendedTrustManager manager;
+
+    /** Null unless the CA comes from a file. */
+    private final @Nullable String caFile;
+
+    private String lastRead;
+    private volatile X509ExtendedTrustManager manager;
 
     ServerTrust(Config config) {
         insecure = config.isTrustCerts();
         serverName = Strings.nullToEmpty(config.getTlsServerName());
+        caFile = Strings.isNullOrEmpty(config.getCaCertData()) ? Strings.emptyToNull(config.getCaCertFile()) : null;
+        lastRead = KubePem.read(config.getCaCertData(), caFile);
         if (insecure && hasCa(config)) {
             throw new UserFacingException("the kubeconfig has both a CA and insecure-skip-tls-verify. Remove one.");
         } else if (insecure) {
             manager = TrustManagerUtils.createUnsafeTrustManager();
         } else if (hasCa(config)) {
-            manager = TrustManagerUtils.createTrustManager(authorities(config));
+            manager = TrustManagerUtils.createTrustManager(authorities(lastRead));
         } else {
             manager = TrustManagerUtils.createTrustManagerWithJdkTrustedCertificates();
         }
     }
 
-    /** Where Go looks for them. The JVM's own roots remain only for a system that has none there. */
     static void useSystemRootsIfNoCa(Config config, Environment environment) {
         if (hasCa(config) || config.isTrustCerts() || !config.getMasterUrl().startsWith("https")) {
             return;
         }
-        Stream<File> inFolders = Splitter.on(':')
-                .splitToStream(environment.variable("SSL_CERT_DIR").orElse(SYSTEM_FOLDERS))
-                .flatMap(folder -> Stream.ofNullable(new File(folder).listFiles()))
-                .flatMap(Stream::of);
-        String roots = Stream.concat(
-                        Stream.of(new File(environment.variable("SSL_CERT_FILE").orElse(SYSTEM_BUNDLE))), inFolders)
-                .filter(file -> file.isFile() && file.canRead() && file.length() <= TextFile.LARGEST)
-                .map(file -> KubePem.read(null, file.getPath()))
-                .filter(text -> text.contains("-----BEGIN CERTIFICATE-----"))
+        String roots = SystemRoots.read(environment).stream()
+                .map(CertificateUtils::convertToPem)
                 .collect(Collectors.joining("\n"));
         config.setCaCertData(Base64.getEncoder().encodeToString(roots.getBytes(UTF_8)));
+    }
+
+    /** Takes up a change of the CA's file, and says whether there was one. A file that cannot be used changes nothing. */
+    synchronized boolean reload() {
+        String former = lastRead;
+        try {
+            lastRead = caFile == null ? former : KubePem.read(null, caFile);
+        } catch (UserFacingException e) {
+            lastRead = "";
+        }
+        if (lastRead.equals(former)) {
+            return false;
+        }
+        try {
+            manager = TrustManagerUtils.createTrustManager(authorities(lastRead));
+            return true;
+        } catch (UserFacingException e) {
+            log.warn(
+                    "Keeping the cluster's former CA, since no valid PEM certificate can be read from {}. Check that file.",
+                    caFile);
+            return false;
+        }
     }
 
     X509TrustManager manager() {
@@ -79,7 +101,7 @@ final class ServerTrust {
     SSLSocketFactory sockets(String certificate, String key) {
         SSLFactory.Builder builder = SSLFactory.builder().withTrustMaterial(manager);
         if (!certificate.isEmpty()) {
-            List<X509Certificate> chain = KubePem.certificates(certificate);
+            List<X509Certificate> chain = Pem.readableCertificates(certificate);
             PrivateKey own = chain.stream()
                     .findFirst()
                     .flatMap(first -> KubePem.keyOf(first, key))
@@ -89,8 +111,10 @@ final class ServerTrust {
             builder.withIdentityMaterial(own, new char[0], chain);
         }
         if (!serverName.isEmpty()) {
-            List<SNIServerName> names =
-                    InetAddresses.isInetAddress(serverName) ? List.of() : List.of(new SNIHostName(serverName));
+            // The JDK sends no name with an underscore.
+            List<SNIServerName> names = InetAddresses.isInetAddress(serverName) || serverName.contains("_")
+                    ? List.of()
+                    : List.of(new SNIHostName(serverName));
             builder.withSslParametersEnhancer(parameters -> parameters.setServerNames(names));
         }
         return builder.build().getSslSocketFactory();
@@ -101,12 +125,11 @@ final class ServerTrust {
     }
 
     /** Java, unlike Go, would go on trusting a root that has expired. */
-    private static List<X509Certificate> authorities(Config config) {
-        List<X509Certificate> valid =
-                KubePem.certificates(KubePem.read(config.getCaCertData(), config.getCaCertFile())).stream()
-                        .filter(each -> each.getNotAfter().toInstant().isAfter(Instant.now()))
-                        .distinct()
-                        .toList();
+    private static List<X509Certificate> authorities(String pem) {
+        List<X509Certificate> valid = Pem.readableCertificates(pem).stream()
+                .filter(each -> each.getNotAfter().toInstant().isAfter(Instant.now()))
+                .distinct()
+                .toList();
         if (valid.isEmpty()) {
             throw new UserFacingException(
                     "the cluster's CA holds no PEM certificate that is still valid. Check the kubeconfig's certificate-authority.");

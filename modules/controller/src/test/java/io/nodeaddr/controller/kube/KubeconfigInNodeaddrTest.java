@@ -52,6 +52,39 @@ class KubeconfigInNodeaddrTest extends KubeconfigRules {
                 .isEqualTo(server.calls.get(0).connection());
     }
 
+    @Test
+    void aCaThatChangesOnDiskCountsFromTheNextRequest() throws IOException {
+        String other = Pki.root("other").pem();
+        Path ca = Files.writeString(folder.resolve("ca.crt"), other);
+        kubeconfig("https://127.0.0.1:" + server.port(), "certificate-authority: ca.crt", "token: t");
+
+        try (KubeApi api = connect()) {
+            KubeReader reader = new KubeReader(api);
+            assertThatThrownBy(() -> reader.listNodes("")).hasMessageContaining("the cluster's CA");
+            Files.writeString(ca, other + Pki.CA.pem());
+            assertThat(reader.listNodes("")).isEmpty();
+            Files.writeString(ca, "half written");
+            assertThat(reader.listNodes("")).isEmpty();
+            Files.delete(ca);
+            assertThat(reader.listNodes("")).isEmpty();
+            Files.writeString(ca, other);
+            assertThatThrownBy(() -> reader.listNodes("")).hasMessageContaining("the cluster's CA");
+        }
+    }
+
+    @Test
+    void tlsServerNameMayHaveAnUnderscore() throws IOException {
+        Files.writeString(folder.resolve("ca.crt"), Pki.CA.pem());
+        try (StubApi named = new StubApi("kube_api")) {
+            kubeconfig(
+                    "https://127.0.0.1:" + named.port(),
+                    "certificate-authority: ca.crt, tls-server-name: kube_api",
+                    "token: t");
+
+            assertThat(listNodes()).isTrue();
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aPluginRunsAgainAfterA401AndNotBefore(boolean withCertificate) throws IOException {
