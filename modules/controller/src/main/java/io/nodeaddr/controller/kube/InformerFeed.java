@@ -21,15 +21,18 @@ final class InformerFeed<R extends HasMetadata, V> implements ResourceEventHandl
 
     private final KubeApi api;
     private final RbacRule rule;
+    private final InformerSource<R> source;
     private final Watcher<V> watcher;
     private final Function<R, Optional<V>> toView;
     private final AtomicReference<String> lastFailure = new AtomicReference<>("");
     private volatile boolean live;
 
     /** An object that has no view counts as deleted. */
-    InformerFeed(KubeApi api, RbacRule rule, Watcher<V> watcher, Function<R, Optional<V>> toView) {
+    InformerFeed(
+            KubeApi api, RbacRule rule, InformerSource<R> source, Watcher<V> watcher, Function<R, Optional<V>> toView) {
         this.api = api;
         this.rule = rule;
+        this.source = source;
         this.watcher = watcher;
         this.toView = toView;
     }
@@ -51,6 +54,9 @@ final class InformerFeed<R extends HasMetadata, V> implements ResourceEventHandl
     private void reportOutages(SharedIndexInformer<R> informer, int secondsDown) {
         boolean watching = informer.isWatching();
         live = informer.isRunning() && (watching || secondsDown < SECONDS_TO_OUTAGE);
+        if (watching) {
+            lastFailure.set(""); // so that the same cause is logged again in the next outage
+        }
         if (!informer.isRunning()) {
             return;
         } else if (!watching && secondsDown == SECONDS_TO_OUTAGE) {
@@ -58,6 +64,7 @@ final class InformerFeed<R extends HasMetadata, V> implements ResourceEventHandl
                     "Cannot {} any longer, and will keep trying. Check the API server, and that the role has {}.",
                     rule.action(),
                     rule.yaml());
+            source.tryWatch(informer.lastSyncResourceVersion(), this::logCause);
         } else if (watching && secondsDown > SECONDS_TO_OUTAGE) {
             log.info("Can {} again.", rule.action());
         }
@@ -66,11 +73,15 @@ final class InformerFeed<R extends HasMetadata, V> implements ResourceEventHandl
     }
 
     private boolean retryAfter(boolean started, Throwable failure) {
+        logCause(failure);
+        return true;
+    }
+
+    private void logCause(Throwable failure) {
         String cause = api.explain(rule, failure).getMessage();
         if (!cause.equals(lastFailure.getAndSet(cause))) {
             log.warn("Cannot {}, and will keep trying: {}", rule.action(), cause);
         }
-        return true;
     }
 
     @Override

@@ -4,8 +4,10 @@ import io.fabric8.kubernetes.api.model.DefaultKubernetesResourceList;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ListMeta;
 import io.fabric8.kubernetes.api.model.ListOptions;
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.Watcher;
+import io.fabric8.kubernetes.client.WatcherException;
 import io.fabric8.kubernetes.client.dsl.Informable;
 import io.fabric8.kubernetes.client.dsl.internal.AbstractWatchManager;
 import io.fabric8.kubernetes.client.dsl.internal.BaseOperation;
@@ -15,6 +17,7 @@ import io.fabric8.kubernetes.client.informers.impl.DefaultSharedIndexInformer;
 import io.fabric8.kubernetes.client.informers.impl.ListerWatcher;
 import io.nodeaddr.controller.cluster.ClusterException;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Gives an informer fabric8's watch, and an {@link ApiList} in place of fabric8's list. */
@@ -66,6 +69,23 @@ final class InformerSource<R extends HasMetadata> implements ListerWatcher<R, De
     @Override
     public CompletableFuture<AbstractWatchManager<R>> submitWatch(ListOptions options, Watcher<R> watcher) {
         return watched.submitWatch(options, watcher);
+    }
+
+    /** fabric8 tells why a watch cannot begin, but not why it cannot resume. So this begins one, and ends it at once. */
+    void tryWatch(String version, Consumer<Throwable> onFailure) {
+        Watcher<R> unheeded = new Watcher<>() {
+            @Override
+            public void eventReceived(Action action, R resource) {}
+
+            @Override
+            public void onClose(WatcherException cause) {}
+        };
+        submitWatch(new ListOptionsBuilder().withResourceVersion(version).build(), unheeded)
+                .thenAccept(AbstractWatchManager::close)
+                .exceptionally(failure -> {
+                    onFailure.accept(failure);
+                    return null;
+                });
     }
 
     @Override

@@ -64,7 +64,8 @@ public final class KubeCluster implements Cluster {
                 ApiList.nodes(selector.text()),
                 selector.takesAll() ? nodes : nodes.withLabelSelector(selector.text()),
                 () -> new BasicItemStore<SlimNode>(Cache::metaNamespaceKeyFunc));
-        var feed = new InformerFeed<>(api, RbacRule.WATCH_NODES, watcher, (SlimNode node) -> Optional.of(node.view()));
+        var feed = new InformerFeed<>(
+                api, RbacRule.WATCH_NODES, source, watcher, (SlimNode node) -> Optional.of(node.view()));
         watchingNodes = feed::isLive;
         feed.start(source.informer());
     }
@@ -91,7 +92,7 @@ public final class KubeCluster implements Cluster {
         // The store may have dropped a request on arrival, and then nothing would ever report its deletion.
         Function<SlimCsr, Optional<RequestView>> ifKept =
                 request -> request.pending().filter(view -> store.get(view.name()) != null);
-        new InformerFeed<>(api, RbacRule.WATCH_REQUESTS, watcher, ifKept)
+        new InformerFeed<>(api, RbacRule.WATCH_REQUESTS, source, watcher, ifKept)
                 .start(source.informer().itemStore(store));
     }
 

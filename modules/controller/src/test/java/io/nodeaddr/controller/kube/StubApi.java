@@ -19,6 +19,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import javax.net.ssl.ExtendedSSLSession;
 import javax.net.ssl.SNIHostName;
@@ -34,6 +35,10 @@ final class StubApi implements AutoCloseable {
     final List<Call> calls = new CopyOnWriteArrayList<>();
     volatile Function<Call, Reply> answer = call -> EMPTY_LIST;
 
+    /** Runs once the body is sent, and so can keep a watch open. */
+    volatile Consumer<Reply> beforeClose = reply -> {};
+
+    private final String certifiedName;
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final HttpsServer server;
 
@@ -42,6 +47,7 @@ final class StubApi implements AutoCloseable {
     }
 
     StubApi(String certifiedName) {
+        this.certifiedName = certifiedName;
         try {
             server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         } catch (IOException e) {
@@ -75,7 +81,7 @@ final class StubApi implements AutoCloseable {
 
     KubeApi connect() {
         Config config = Config.empty();
-        config.setMasterUrl("https://127.0.0.1:" + port());
+        config.setMasterUrl("https://" + certifiedName + ":" + port());
         config.setCaCertData(Pki.CA.pem());
         return new KubeApi(config);
     }
@@ -93,6 +99,8 @@ final class StubApi implements AutoCloseable {
             reply.headers().forEach(exchange.getResponseHeaders()::set);
             exchange.sendResponseHeaders(reply.status(), 0);
             exchange.getResponseBody().write(reply.body().getBytes(UTF_8));
+            exchange.getResponseBody().flush();
+            beforeClose.accept(reply);
             exchange.close();
         }
     }
