@@ -18,6 +18,10 @@
       <artifactId>nodeaddr-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.nodeaddr</groupId>
+      <artifactId>nodeaddr-cloud-kit</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client</artifactId>
       <exclusions>
@@ -61,8 +65,8 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

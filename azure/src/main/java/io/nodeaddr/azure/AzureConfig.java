@@ -14,6 +14,7 @@ import io.nodeaddr.core.conf.Environment;
 import io.nodeaddr.core.conf.Setting;
 import io.nodeaddr.core.net.IpFamily;
 import io.nodeaddr.core.text.Text;
+import io.nodeaddr.internal.kit.SystemRoots;
 import io.nodeaddr.internal.kit.Tls;
 import io.nodeaddr.internal.kit.Transport;
 import io.nodeaddr.internal.kit.Variables;
@@ -31,7 +32,6 @@ record AzureConfig(
         Transport transport,
         AzureTraits traits)
         implements CloudConfig.WithTags {
-    private static final String CA_FIX = "Name a file with its CA in " + Variables.CA_FILE + ".";
     private static final List<String> VM_TYPES = List.of("vmss", "standard", "vmssflex");
 
     static AzureConfig read(ConfFile file, Environment environment, Duration timeout) {
@@ -48,7 +48,7 @@ record AzureConfig(
                         ""),
                 CloudChoice.read(json, variables),
                 Credential.read(json, variables),
-                new Transport(timeout, tls, variables.httpsProxy(), CA_FIX),
+                new Transport(timeout, tls, variables.httpsProxy(), SystemRoots.FIX),
                 AzureTraits.read(json));
         json.warnOfSlips();
         return config;

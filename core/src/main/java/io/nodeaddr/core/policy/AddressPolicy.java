@@ -188,7 +188,7 @@ public record AddressPolicy(Networking settings, CloudTraits traits, Map<String,
                 .filter(unused -> node.uninitialized())
                 .map(problem -> Hold.because(
                         HoldReason.ZONE_UNKNOWN,
-                        "The zone and region of instance %s are unknown: %s"
+                        "A label that the new Node needs from instance %s is unknown: %s"
                                 .formatted(Text.printable(instance.id()), sentence(problem))));
     }
 
