@@ -25,12 +25,7 @@ import java.util.Optional;
 
 /** The keys of azure.json that bear on nodes. */
 record AzureConfig(
-        Site site,
-        Home networks,
-        CloudChoice cloud,
-        Credential credential,
-        Transport transport,
-        AzureTraits traits)
+        Site site, Home networks, CloudChoice cloud, Credential credential, Transport transport, AzureTraits traits)
         implements CloudConfig.WithTags {
     private static final List<String> VM_TYPES = List.of("vmss", "standard", "vmssflex");
 

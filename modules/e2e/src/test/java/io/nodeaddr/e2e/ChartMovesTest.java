@@ -41,7 +41,8 @@ class ChartMovesTest {
             skipMoveChecks: [certificate, load-balancers, routes] | --skip-move-checks=certificate,load-balancers,routes
             """)
     void onlyADroppedCheckIsAFlag(String values, String flag) {
-        assertThat(checkFlags(helm.template(REQUIRED + values))).isEqualTo(Stream.ofNullable(flag).toList());
+        assertThat(checkFlags(helm.template(REQUIRED + values)))
+                .isEqualTo(Stream.ofNullable(flag).toList());
     }
 
     @ParameterizedTest
@@ -58,7 +59,9 @@ class ChartMovesTest {
                 .doesNotContain("Warning");
 
         helm.upgradeReusingValues("nodeaddr", "probe: false");
-        assertThat(helm.notes("nodeaddr")).contains("working Nodes move undrained").doesNotContain("once you drain it");
+        assertThat(helm.notes("nodeaddr"))
+                .contains("working Nodes move undrained")
+                .doesNotContain("once you drain it");
     }
 
     @Test
@@ -67,7 +70,9 @@ class ChartMovesTest {
 
         assertThat(helm.refusedUpgrade("nodeaddr", "{}", "--reuse-values"))
                 .contains("probe is false", "--reset-then-reuse-values");
-        assertThat(checkFlags(helm.upgrade("nodeaddr", "{}", "--reset-then-reuse-values").manifests())).isEmpty();
+        assertThat(checkFlags(helm.upgrade("nodeaddr", "{}", "--reset-then-reuse-values")
+                        .manifests()))
+                .isEmpty();
     }
 
     @Test

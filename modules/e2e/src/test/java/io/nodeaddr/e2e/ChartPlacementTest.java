@@ -83,7 +83,8 @@ class ChartPlacementTest {
     @ParameterizedTest
     @CsvSource({"2, 1", "3, 2", "2, 50%"})
     void severalReplicasAreReplacedInTurnWithNoSpareNode(int replicas, String unavailable) {
-        JsonNode update = strategy("replicas: %d\nmaxUnavailable: %s".formatted(replicas, unavailable)).path("rollingUpdate");
+        JsonNode update = strategy("replicas: %d\nmaxUnavailable: %s".formatted(replicas, unavailable))
+                .path("rollingUpdate");
 
         assertThat(update.required("maxSurge").asInt()).isZero();
         assertThat(update.required("maxUnavailable").asString()).isEqualTo(unavailable);
@@ -91,7 +92,9 @@ class ChartPlacementTest {
 
     /** Of a rolling update that may stop every replica, Helm 3's --wait would expect no pod. */
     @ParameterizedTest
-    @ValueSource(strings = {"", "maxUnavailable: 50%", "replicas: 2\nmaxUnavailable: 2", "replicas: 3\nmaxUnavailable: 100%"})
+    @ValueSource(
+            strings = {"", "maxUnavailable: 50%", "replicas: 2\nmaxUnavailable: 2", "replicas: 3\nmaxUnavailable: 100%"
+            })
     void anUpgradeThatMayStopEveryReplicaRecreatesThem(String values) {
         assertThat(strategy(values).required("type").asString()).isEqualTo("Recreate");
     }

@@ -30,8 +30,7 @@ import tools.jackson.dataformat.yaml.YAMLMapper;
 /** Helm installs, upgrades and uninstalls the chart on the API server. */
 @EndToEnd(tools = {"helm", "git"})
 class ChartReleasesTest {
-    private static final String ADDRESSES_ONLY =
-            "addressesOnly: true\nnetworking: {internal-network-name: k8s}\n";
+    private static final String ADDRESSES_ONLY = "addressesOnly: true\nnetworking: {internal-network-name: k8s}\n";
 
     private final Lab lab;
     private final Helm helm;
@@ -68,7 +67,8 @@ class ChartReleasesTest {
                 .contains("addressesOnly needs Kubernetes 1.30 or later", "1.29.9");
         assertThat(helm.template(values, "--kube-version=1.30.0-eks-1").all(ValidatingAdmissionPolicy.class))
                 .hasSize(1);
-        assertThat(helm.template("{cloudProvider: aws, addressesOnly: false}", "--kube-version=1.29.9").all(ValidatingAdmissionPolicy.class))
+        assertThat(helm.template("{cloudProvider: aws, addressesOnly: false}", "--kube-version=1.29.9")
+                        .all(ValidatingAdmissionPolicy.class))
                 .isEmpty();
     }
 
@@ -176,7 +176,8 @@ class ChartReleasesTest {
     void releasesThatWouldShareALeaseOrNodesAreRefused() {
         helm.install("first", "{cloudProvider: aws, addressesOnly: false}");
 
-        assertThat(helm.refusedInstall("second", "{cloudProvider: gce, addressesOnly: false}")).contains("\"nodeaddr\"", "exists");
+        assertThat(helm.refusedInstall("second", "{cloudProvider: gce, addressesOnly: false}"))
+                .contains("\"nodeaddr\"", "exists");
         assertThat(helm.refusal(site("east", "{}"))).contains("site.name is set and site.selector is not");
     }
 
@@ -223,9 +224,13 @@ class ChartReleasesTest {
     private Map<String, Object> fences() {
         var api = lab.admin().admissionRegistration().v1();
         Map<String, Object> specs = new HashMap<>();
-        api.validatingAdmissionPolicies().list().getItems()
+        api.validatingAdmissionPolicies()
+                .list()
+                .getItems()
                 .forEach(policy -> specs.put("policy " + policy.getMetadata().getName(), policy.getSpec()));
-        api.validatingAdmissionPolicyBindings().list().getItems()
+        api.validatingAdmissionPolicyBindings()
+                .list()
+                .getItems()
                 .forEach(binding -> specs.put("binding " + binding.getMetadata().getName(), binding.getSpec()));
         return specs;
     }

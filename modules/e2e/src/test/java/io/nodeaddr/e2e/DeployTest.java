@@ -98,7 +98,8 @@ class DeployTest {
 
     @Test
     void chartWithTheValuesOfTheFirstReleaseMakesADryRun() {
-        Workload workload = apply(helm("kube-system", "--values=" + DEPLOY.resolve("testdata/helm-values.yaml"), "--set=addressesOnly=false"));
+        Workload workload = apply(helm(
+                "kube-system", "--values=" + DEPLOY.resolve("testdata/helm-values.yaml"), "--set=addressesOnly=false"));
         FakeCloud cloud = lab.cloud(workload.flag("--cloud-provider").orElseThrow());
         lab.nodes().join(cloud, Machine.worker(1));
         Account account = workload.account(lab);
@@ -163,7 +164,8 @@ class DeployTest {
 
     private String helm(String namespace, String... values) {
         Stream<String> command = Stream.of("template", "nodeaddr", Helm.CHART.toString(), "--namespace=" + namespace);
-        return lab.tool(Programs.path("helm"), Stream.concat(command, Stream.of(values)).toArray(String[]::new));
+        return lab.tool(
+                Programs.path("helm"), Stream.concat(command, Stream.of(values)).toArray(String[]::new));
     }
 
     /** The kustomizations that put the sidecar's components on a stand-in CCM. */

@@ -38,7 +38,9 @@ class ExamplesTest {
     void eachLeavesTheCcmAloneKeepsEveryCheckAndNamesItsSource(Path example) {
         String values = Scratch.read(example);
 
-        assertThat(helm.render(values).container().getArgs()).contains("--addresses-only").noneMatch(argument -> argument.matches("--(probe|skip-move-checks).*"));
+        assertThat(helm.render(values).container().getArgs())
+                .contains("--addresses-only")
+                .noneMatch(argument -> argument.matches("--(probe|skip-move-checks).*"));
         assertThat(values).contains("\n# Source: ");
     }
 

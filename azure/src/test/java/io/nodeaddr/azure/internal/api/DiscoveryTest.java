@@ -12,6 +12,7 @@ import io.nodeaddr.core.cloud.CloudCalls;
 import io.nodeaddr.core.conf.ConfFile;
 import io.nodeaddr.core.conf.Environment;
 import io.nodeaddr.internal.kit.Http;
+import io.nodeaddr.internal.kit.SystemRoots;
 import io.nodeaddr.internal.kit.Tls;
 import io.nodeaddr.internal.kit.Transport;
 import io.nodeaddr.internal.kit.Variables;
@@ -100,7 +101,11 @@ class DiscoveryTest {
         ConfFile file = ConfFile.open("azure.json", conf.getBytes(UTF_8));
         Variables given = new Variables(file, new Environment(variables));
         AzureJson json = AzureJson.of(file);
-        try (Http http = new Http(new Transport(Duration.ofSeconds(30), Tls.DEFAULT, given.httpsProxy(), ""))) {
+        try (Http http = new Http(new Transport(
+                Duration.ofSeconds(30),
+                Tls.trusting(SystemRoots.read(new Environment(Map.of()))),
+                given.httpsProxy(),
+                ""))) {
             return new Login(CloudChoice.read(json, given), Credential.read(json, given), http, CloudCalls.unobserved())
                     .endpoints();
         }
