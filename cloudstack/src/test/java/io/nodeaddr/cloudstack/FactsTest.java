@@ -14,7 +14,7 @@ import io.nodeaddr.core.node.NodeAddress;
 import io.nodeaddr.core.node.NodeState;
 import io.nodeaddr.core.policy.AddressPolicy;
 import io.nodeaddr.core.policy.Decision;
-import io.nodeaddr.core.policy.Neighbours;
+import io.nodeaddr.core.policy.Fleet;
 import io.nodeaddr.core.policy.Networking;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.Machine;
@@ -112,10 +112,7 @@ class FactsTest extends AgainstFakeCloudStack {
                 Map.of(),
                 present.isEmpty());
         Decision decision = new AddressPolicy(Networking.read(ConfFile.empty(), Optional.empty()))
-                .decide(
-                        node,
-                        new Lookup.Found(instance, Lookup.Match.PROVIDER_ID),
-                        (address, except) -> new Neighbours.Holders(List.of(), true));
+                .decide(node, new Lookup.Found(instance, Lookup.Match.PROVIDER_ID), new Fleet());
         return ((Decision.Publish) decision).addresses().get(0).address();
     }
 
