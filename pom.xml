@@ -19,17 +19,16 @@
 
   <modules>
     <module>core</module>
-    <module>modules/testkit</module>
-    <module>modules/cloud-kit</module>
+    <module>cloud</module>
+    <module>testkit</module>
     <module>openstack</module>
     <module>aws</module>
     <module>gce</module>
     <module>azure</module>
     <module>cloudstack</module>
     <module>vsphere</module>
+    <module>metal</module>
     <module>modules/controller</module>
-    <module>modules/daemon</module>
-    <module>modules/host</module>
     <module>modules/app</module>
     <module>modules/demo</module>
     <module>modules/e2e</module>
@@ -41,7 +40,7 @@
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djdk.net.hosts.file="${maven.multiModuleProjectDirectory}/modules/testkit/hosts"</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djdk.net.hosts.file="${maven.multiModuleProjectDirectory}/testkit/hosts"</argLine>
   </properties>
 
   <dependencyManagement>
@@ -88,7 +87,7 @@
       </dependency>
       <dependency>
         <groupId>io.nodeaddr</groupId>
-        <artifactId>nodeaddr-cloud-kit</artifactId>
+        <artifactId>nodeaddr-cloud</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -128,12 +127,7 @@
       </dependency>
       <dependency>
         <groupId>io.nodeaddr</groupId>
-        <artifactId>nodeaddr-daemon</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.nodeaddr</groupId>
-        <artifactId>nodeaddr-host</artifactId>
+        <artifactId>nodeaddr-metal</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -301,7 +295,7 @@
               </rules>
             </configuration>
           </execution>
-          <!-- A module may use core and the kit, and testkit in its tests. One that may use more or less says so in its own POM. -->
+          <!-- A module may use core and cloud, and testkit in its tests. One that may use more or less says so in its own POM. -->
           <execution>
             <id>layers</id>
             <goals>
@@ -317,7 +311,7 @@
                   </excludes>
                   <includes>
                     <include>io.nodeaddr:nodeaddr-core</include>
-                    <include>io.nodeaddr:nodeaddr-cloud-kit</include>
+                    <include>io.nodeaddr:nodeaddr-cloud</include>
                     <include>io.nodeaddr:nodeaddr-testkit:*:jar:test</include>
                   </includes>
                 </bannedDependencies>

@@ -18,7 +18,7 @@
     </dependency>
     <dependency>
       <groupId>io.nodeaddr</groupId>
-      <artifactId>nodeaddr-cloud-kit</artifactId>
+      <artifactId>nodeaddr-cloud</artifactId>
     </dependency>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>

@@ -18,7 +18,7 @@
     </dependency>
     <dependency>
       <groupId>io.nodeaddr</groupId>
-      <artifactId>nodeaddr-cloud-kit</artifactId>
+      <artifactId>nodeaddr-cloud</artifactId>
     </dependency>
     <!-- Requests go through the kit's HTTP client, so Netty is left out. JNA serves only a desktop's token cache. -->
     <dependency>

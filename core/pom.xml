@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>nodeaddr-core</artifactId>
-  <description>The model, the cloud.conf reader, the policies and the Cloud interface.</description>
+  <description>The model, the cloud.conf reader and the policies. It uses no network and no threads.</description>
 
   <dependencies>
     <dependency>

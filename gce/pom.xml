@@ -23,7 +23,7 @@
     </dependency>
     <dependency>
       <groupId>io.nodeaddr</groupId>
-      <artifactId>nodeaddr-cloud-kit</artifactId>
+      <artifactId>nodeaddr-cloud</artifactId>
     </dependency>
     <!-- Half the memory and under half the CPU time of google-cloud-compute: see docs/performance.md. -->
     <dependency>

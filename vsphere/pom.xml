@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.nodeaddr</groupId>
-      <artifactId>nodeaddr-cloud-kit</artifactId>
+      <artifactId>nodeaddr-cloud</artifactId>
     </dependency>
     <dependency>
       <groupId>tools.jackson.core</groupId>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>nodeaddr-app</artifactId>
-  <description>The commands, and the list of clouds.</description>
+  <description>The commands, with the run process on Spring Boot, and the list of clouds.</description>
 
   <dependencies>
     <dependency>
@@ -47,11 +47,38 @@
     </dependency>
     <dependency>
       <groupId>io.nodeaddr</groupId>
-      <artifactId>nodeaddr-daemon</artifactId>
+      <artifactId>nodeaddr-metal</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.nodeaddr</groupId>
-      <artifactId>nodeaddr-host</artifactId>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-actuator-autoconfigure</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-health</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-micrometer-metrics</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>io.prometheus</groupId>
+          <artifactId>prometheus-metrics-exposition-formats</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -19,7 +19,7 @@
     </dependency>
     <dependency>
       <groupId>io.nodeaddr</groupId>
-      <artifactId>nodeaddr-cloud-kit</artifactId>
+      <artifactId>nodeaddr-cloud</artifactId>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>

@@ -1,18 +1,11 @@
 package io.nodeaddr.aws;
 
-import io.nodeaddr.aws.internal.api.Clients;
-import io.nodeaddr.aws.internal.api.Ec2Api;
-import io.nodeaddr.aws.internal.api.InstanceMetadata;
-import io.nodeaddr.aws.internal.find.InstanceFinder;
-import io.nodeaddr.aws.internal.find.Networks;
-import io.nodeaddr.aws.internal.find.OwnCluster;
-import io.nodeaddr.aws.internal.find.Placements;
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.CloudCalls;
-import io.nodeaddr.core.cloud.Lookup;
-import io.nodeaddr.core.cloud.Network;
-import io.nodeaddr.core.cloud.NodeIdentity;
-import io.nodeaddr.internal.kit.Http;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.cloud.CloudCalls;
+import io.nodeaddr.cloud.http.Http;
+import io.nodeaddr.core.model.Lookup;
+import io.nodeaddr.core.model.Network;
+import io.nodeaddr.core.model.NodeIdentity;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;

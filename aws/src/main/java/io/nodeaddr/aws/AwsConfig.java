@@ -1,24 +1,20 @@
 package io.nodeaddr.aws;
 
 import com.google.common.base.Splitter;
-import io.nodeaddr.aws.internal.settings.ClusterTag;
-import io.nodeaddr.aws.internal.settings.CredentialSource;
-import io.nodeaddr.aws.internal.settings.Endpoints;
-import io.nodeaddr.aws.internal.settings.Regions;
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.CloudCalls;
-import io.nodeaddr.core.cloud.CloudConfig;
-import io.nodeaddr.core.conf.ConfException;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.conf.Environment;
-import io.nodeaddr.core.conf.Origin;
-import io.nodeaddr.core.conf.Section;
-import io.nodeaddr.core.conf.Setting;
-import io.nodeaddr.core.net.IpFamily;
-import io.nodeaddr.core.text.Text;
-import io.nodeaddr.internal.kit.Tls;
-import io.nodeaddr.internal.kit.Transport;
-import io.nodeaddr.internal.kit.Variables;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.cloud.CloudCalls;
+import io.nodeaddr.cloud.CloudConfig;
+import io.nodeaddr.cloud.config.Variables;
+import io.nodeaddr.cloud.http.Tls;
+import io.nodeaddr.cloud.http.Transport;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.config.ConfException;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Environment;
+import io.nodeaddr.core.config.Section;
+import io.nodeaddr.core.model.IpFamily;
+import io.nodeaddr.core.model.Origin;
+import io.nodeaddr.core.model.Setting;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -44,7 +40,7 @@ record AwsConfig(
         CredentialSource credentials,
         Endpoints endpoints,
         Transport transport)
-        implements CloudConfig.WithTags {
+        implements CloudConfig {
     static AwsConfig read(ConfFile file, Environment environment, Duration timeout) {
         Section global = file.section("Global");
         global.ignore(

@@ -1,10 +1,9 @@
 package io.nodeaddr.aws;
 
-import io.nodeaddr.aws.internal.settings.ProviderId;
-import io.nodeaddr.core.cloud.CloudConfig;
-import io.nodeaddr.core.cloud.CloudProvider;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.conf.Environment;
+import io.nodeaddr.cloud.CloudConfig;
+import io.nodeaddr.cloud.CloudProvider;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Environment;
 import java.time.Duration;
 import java.util.List;
 

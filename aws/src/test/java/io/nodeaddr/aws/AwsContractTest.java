@@ -1,11 +1,11 @@
 package io.nodeaddr.aws;
 
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.CloudProvider;
-import io.nodeaddr.testkit.CloudContract;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.cloud.CloudProvider;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.FakeCloud;
 import io.nodeaddr.testkit.FakeEc2;
+import io.nodeaddr.testkit.contract.CloudContract;
 import java.time.Duration;
 
 class AwsContractTest extends CloudContract {

@@ -1,14 +1,14 @@
 package io.nodeaddr.aws;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.nodeaddr.core.cloud.Cloud;
+import io.nodeaddr.cloud.Cloud;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.FakeCloud;
 import io.nodeaddr.testkit.FakeEc2;
 import io.nodeaddr.testkit.Reply;
 import io.nodeaddr.testkit.Request;
+import io.nodeaddr.testkit.contract.FaultContract;
 import io.nodeaddr.testkit.ec2.Ec2Xml;
-import io.nodeaddr.testkit.internal.FaultContract;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

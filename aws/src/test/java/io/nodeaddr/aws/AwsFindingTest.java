@@ -4,10 +4,10 @@ import static io.nodeaddr.testkit.Clouds.instanceOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Sets;
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.Instance.Membership;
-import io.nodeaddr.core.cloud.Lookup;
-import io.nodeaddr.core.cloud.NodeIdentity;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.core.model.Instance.Membership;
+import io.nodeaddr.core.model.Lookup;
+import io.nodeaddr.core.model.NodeIdentity;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.ec2.Ec2Xml;

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.collect.Lists;
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.CloudException;
-import io.nodeaddr.core.cloud.CloudException.Kind;
-import io.nodeaddr.core.cloud.Lookup;
-import io.nodeaddr.core.conf.TextFile;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.cloud.CloudException;
+import io.nodeaddr.cloud.CloudException.Kind;
+import io.nodeaddr.core.config.TextFile;
+import io.nodeaddr.core.model.Lookup;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.FakeCloud;
 import io.nodeaddr.testkit.FakeEc2;

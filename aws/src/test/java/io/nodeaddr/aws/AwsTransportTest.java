@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.github.tomakehurst.wiremock.WireMockServer;
 import com.github.tomakehurst.wiremock.client.WireMock;
 import com.github.tomakehurst.wiremock.core.WireMockConfiguration;
-import io.nodeaddr.core.cloud.Cloud;
+import io.nodeaddr.cloud.Cloud;
 import io.nodeaddr.testkit.Reply;
 import io.nodeaddr.testkit.Request;
 import java.net.URI;

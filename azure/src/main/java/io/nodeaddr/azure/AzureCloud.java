@@ -1,20 +1,12 @@
 package io.nodeaddr.azure;
 
-import io.nodeaddr.azure.internal.api.Arm;
-import io.nodeaddr.azure.internal.api.Facts.ScaleSet;
-import io.nodeaddr.azure.internal.api.Resource;
-import io.nodeaddr.azure.internal.api.Session;
-import io.nodeaddr.azure.internal.find.InstanceFinder;
-import io.nodeaddr.azure.internal.find.InstanceMapper;
-import io.nodeaddr.azure.internal.settings.Home;
-import io.nodeaddr.azure.internal.settings.Ref;
-import io.nodeaddr.azure.internal.settings.Site;
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.CloudCalls;
-import io.nodeaddr.core.cloud.Lookup;
-import io.nodeaddr.core.cloud.Network;
-import io.nodeaddr.core.cloud.NodeIdentity;
-import io.nodeaddr.internal.kit.Http;
+import io.nodeaddr.azure.Facts.ScaleSet;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.cloud.CloudCalls;
+import io.nodeaddr.cloud.http.Http;
+import io.nodeaddr.core.model.Lookup;
+import io.nodeaddr.core.model.Network;
+import io.nodeaddr.core.model.NodeIdentity;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;

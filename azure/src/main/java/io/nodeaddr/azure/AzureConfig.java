@@ -1,23 +1,18 @@
 package io.nodeaddr.azure;
 
 import com.google.common.base.Ascii;
-import io.nodeaddr.azure.internal.settings.AzureJson;
-import io.nodeaddr.azure.internal.settings.CloudChoice;
-import io.nodeaddr.azure.internal.settings.Credential;
-import io.nodeaddr.azure.internal.settings.Home;
-import io.nodeaddr.azure.internal.settings.Site;
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.CloudCalls;
-import io.nodeaddr.core.cloud.CloudConfig;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.conf.Environment;
-import io.nodeaddr.core.conf.Setting;
-import io.nodeaddr.core.net.IpFamily;
-import io.nodeaddr.core.text.Text;
-import io.nodeaddr.internal.kit.SystemRoots;
-import io.nodeaddr.internal.kit.Tls;
-import io.nodeaddr.internal.kit.Transport;
-import io.nodeaddr.internal.kit.Variables;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.cloud.CloudCalls;
+import io.nodeaddr.cloud.CloudConfig;
+import io.nodeaddr.cloud.config.Variables;
+import io.nodeaddr.cloud.http.SystemRoots;
+import io.nodeaddr.cloud.http.Tls;
+import io.nodeaddr.cloud.http.Transport;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Environment;
+import io.nodeaddr.core.model.IpFamily;
+import io.nodeaddr.core.model.Setting;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -26,7 +21,7 @@ import java.util.Optional;
 /** The keys of azure.json that bear on nodes. */
 record AzureConfig(
         Site site, Home networks, CloudChoice cloud, Credential credential, Transport transport, AzureTraits traits)
-        implements CloudConfig.WithTags {
+        implements CloudConfig {
     private static final List<String> VM_TYPES = List.of("vmss", "standard", "vmssflex");
 
     static AzureConfig read(ConfFile file, Environment environment, Duration timeout) {

@@ -1,10 +1,9 @@
 package io.nodeaddr.azure;
 
-import io.nodeaddr.azure.internal.settings.Ref;
-import io.nodeaddr.core.cloud.CloudConfig;
-import io.nodeaddr.core.cloud.CloudProvider;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.conf.Environment;
+import io.nodeaddr.cloud.CloudConfig;
+import io.nodeaddr.cloud.CloudProvider;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Environment;
 import java.time.Duration;
 import java.util.Map;
 import java.util.regex.Pattern;

@@ -1,12 +1,11 @@
 package io.nodeaddr.azure;
 
-import io.nodeaddr.azure.internal.settings.AzureJson;
-import io.nodeaddr.core.cloud.CloudTraits;
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.cloud.Nic;
-import io.nodeaddr.core.conf.Origin;
-import io.nodeaddr.core.conf.Setting;
-import io.nodeaddr.core.net.IpAddress;
+import io.nodeaddr.core.model.CloudTraits;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.IpAddress;
+import io.nodeaddr.core.model.Nic;
+import io.nodeaddr.core.model.Origin;
+import io.nodeaddr.core.model.Setting;
 import java.util.Optional;
 
 /**

@@ -3,9 +3,9 @@ package io.nodeaddr.azure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.Lookup;
-import io.nodeaddr.core.cloud.NodeIdentity;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.core.model.Lookup;
+import io.nodeaddr.core.model.NodeIdentity;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.FakeAzure;
 import io.nodeaddr.testkit.Machine;

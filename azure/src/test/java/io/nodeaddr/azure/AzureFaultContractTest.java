@@ -2,16 +2,16 @@ package io.nodeaddr.azure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.CloudCalls;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.conf.Environment;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.cloud.CloudCalls;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Environment;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.FakeAzure;
 import io.nodeaddr.testkit.FakeCloud;
 import io.nodeaddr.testkit.Reply;
 import io.nodeaddr.testkit.Request;
-import io.nodeaddr.testkit.internal.FaultContract;
+import io.nodeaddr.testkit.contract.FaultContract;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

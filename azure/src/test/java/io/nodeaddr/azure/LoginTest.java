@@ -4,10 +4,10 @@ import static io.nodeaddr.testkit.Clouds.find;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.CloudException;
-import io.nodeaddr.core.cloud.Lookup;
-import io.nodeaddr.core.cloud.NodeIdentity;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.cloud.CloudException;
+import io.nodeaddr.core.model.Lookup;
+import io.nodeaddr.core.model.NodeIdentity;
 import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Reply;
 import java.io.ByteArrayOutputStream;

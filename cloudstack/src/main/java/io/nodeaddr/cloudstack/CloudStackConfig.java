@@ -1,18 +1,17 @@
 package io.nodeaddr.cloudstack;
 
-import io.nodeaddr.cloudstack.internal.settings.Connection;
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.CloudCalls;
-import io.nodeaddr.core.cloud.CloudConfig;
-import io.nodeaddr.core.cloud.CloudTraits;
-import io.nodeaddr.core.cloud.Nic;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.conf.Environment;
-import io.nodeaddr.core.conf.Origin;
-import io.nodeaddr.core.conf.Section;
-import io.nodeaddr.core.conf.Setting;
-import io.nodeaddr.core.net.IpFamily;
-import io.nodeaddr.core.policy.Networking;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.cloud.CloudCalls;
+import io.nodeaddr.cloud.CloudConfig;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Environment;
+import io.nodeaddr.core.config.Networking;
+import io.nodeaddr.core.config.Section;
+import io.nodeaddr.core.model.CloudTraits;
+import io.nodeaddr.core.model.IpFamily;
+import io.nodeaddr.core.model.Nic;
+import io.nodeaddr.core.model.Origin;
+import io.nodeaddr.core.model.Setting;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +23,7 @@ import java.util.Optional;
  * @param region only a label
  */
 record CloudStackConfig(Connection connection, Optional<String> project, Optional<String> region)
-        implements CloudConfig.WithTags {
+        implements CloudConfig {
     static CloudStackConfig read(ConfFile file, Environment environment, Duration timeout) {
         file.subsections(Networking.SECTION).stream()
                 .map(Section::origin)

@@ -1,8 +1,8 @@
 package io.nodeaddr.cloudstack;
 
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.Lookup;
-import io.nodeaddr.core.cloud.NodeIdentity;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.core.model.Lookup;
+import io.nodeaddr.core.model.NodeIdentity;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.FakeCloudStack;
 import io.nodeaddr.testkit.Machine;

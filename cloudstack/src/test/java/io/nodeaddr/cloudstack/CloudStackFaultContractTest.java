@@ -1,12 +1,12 @@
 package io.nodeaddr.cloudstack;
 
-import io.nodeaddr.core.cloud.Cloud;
+import io.nodeaddr.cloud.Cloud;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.FakeCloud;
 import io.nodeaddr.testkit.FakeCloudStack;
 import io.nodeaddr.testkit.Reply;
 import io.nodeaddr.testkit.Request;
-import io.nodeaddr.testkit.internal.FaultContract;
+import io.nodeaddr.testkit.contract.FaultContract;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Assumptions;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nodeaddr.core.conf.ConfException;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.conf.Environment;
-import io.nodeaddr.core.net.IpFamily;
-import io.nodeaddr.core.policy.Networking;
+import io.nodeaddr.core.config.ConfException;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Environment;
+import io.nodeaddr.core.config.Networking;
+import io.nodeaddr.core.model.IpFamily;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,19 +1,12 @@
 package io.nodeaddr.gce;
 
 import com.google.common.base.Suppliers;
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.CloudCalls;
-import io.nodeaddr.core.cloud.Lookup;
-import io.nodeaddr.core.cloud.Network;
-import io.nodeaddr.core.cloud.NodeIdentity;
-import io.nodeaddr.gce.internal.api.ComputeApi;
-import io.nodeaddr.gce.internal.api.MetadataServer;
-import io.nodeaddr.gce.internal.api.Operation;
-import io.nodeaddr.gce.internal.find.InstanceFinder;
-import io.nodeaddr.gce.internal.find.Networks;
-import io.nodeaddr.gce.internal.settings.InstanceRef;
-import io.nodeaddr.gce.internal.settings.Names;
-import io.nodeaddr.internal.kit.Http;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.cloud.CloudCalls;
+import io.nodeaddr.cloud.http.Http;
+import io.nodeaddr.core.model.Lookup;
+import io.nodeaddr.core.model.Network;
+import io.nodeaddr.core.model.NodeIdentity;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;

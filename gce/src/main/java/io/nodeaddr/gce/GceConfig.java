@@ -1,25 +1,23 @@
 package io.nodeaddr.gce;
 
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.CloudCalls;
-import io.nodeaddr.core.cloud.CloudConfig;
-import io.nodeaddr.core.cloud.CloudTraits;
-import io.nodeaddr.core.conf.ConfException;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.conf.Environment;
-import io.nodeaddr.core.conf.Origin;
-import io.nodeaddr.core.conf.Section;
-import io.nodeaddr.core.conf.Setting;
-import io.nodeaddr.core.conf.Understood;
-import io.nodeaddr.core.net.IpFamily;
-import io.nodeaddr.core.text.Text;
-import io.nodeaddr.gce.internal.settings.CredentialSource;
-import io.nodeaddr.gce.internal.settings.Names;
-import io.nodeaddr.internal.kit.SystemRoots;
-import io.nodeaddr.internal.kit.Tls;
-import io.nodeaddr.internal.kit.Transport;
-import io.nodeaddr.internal.kit.Urls;
-import io.nodeaddr.internal.kit.Variables;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.cloud.CloudCalls;
+import io.nodeaddr.cloud.CloudConfig;
+import io.nodeaddr.cloud.config.Variables;
+import io.nodeaddr.cloud.http.SystemRoots;
+import io.nodeaddr.cloud.http.Tls;
+import io.nodeaddr.cloud.http.Transport;
+import io.nodeaddr.cloud.http.Urls;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.config.ConfException;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Environment;
+import io.nodeaddr.core.config.Section;
+import io.nodeaddr.core.config.Understood;
+import io.nodeaddr.core.model.CloudTraits;
+import io.nodeaddr.core.model.IpFamily;
+import io.nodeaddr.core.model.Origin;
+import io.nodeaddr.core.model.Setting;
 import java.net.URI;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -44,7 +42,7 @@ record GceConfig(
         Transport transport,
         CredentialSource credentials,
         Optional<Setting<List<IpFamily>>> families)
-        implements CloudConfig.WithTags {
+        implements CloudConfig {
     static final String SECTION = "global";
 
     /** An alias range belongs to one instance of its network. */

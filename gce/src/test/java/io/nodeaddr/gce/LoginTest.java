@@ -6,10 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.google.gson.Gson;
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.Lookup;
-import io.nodeaddr.core.cloud.NodeIdentity;
-import io.nodeaddr.gce.internal.settings.CredentialSource;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.core.model.Lookup;
+import io.nodeaddr.core.model.NodeIdentity;
 import io.nodeaddr.testkit.FakeCloud;
 import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Reply;

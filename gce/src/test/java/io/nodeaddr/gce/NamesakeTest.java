@@ -3,8 +3,8 @@ package io.nodeaddr.gce;
 import static io.nodeaddr.testkit.Clouds.find;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nodeaddr.core.cloud.Lookup;
-import io.nodeaddr.core.cloud.NodeIdentity;
+import io.nodeaddr.core.model.Lookup;
+import io.nodeaddr.core.model.NodeIdentity;
 import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Reply;
 import io.nodeaddr.testkit.gce.GceResources;

@@ -4,11 +4,11 @@ import static io.nodeaddr.testkit.Clouds.find;
 import static io.nodeaddr.testkit.Clouds.instanceOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.cloud.Lookup;
-import io.nodeaddr.core.cloud.Network;
-import io.nodeaddr.core.cloud.NodeIdentity;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.Lookup;
+import io.nodeaddr.core.model.Network;
+import io.nodeaddr.core.model.NodeIdentity;
 import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Machine.Port;
 import io.nodeaddr.testkit.Reply;

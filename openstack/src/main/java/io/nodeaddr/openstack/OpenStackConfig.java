@@ -1,24 +1,20 @@
 package io.nodeaddr.openstack;
 
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.CloudCalls;
-import io.nodeaddr.core.cloud.CloudConfig;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.conf.Environment;
-import io.nodeaddr.core.conf.Origin;
-import io.nodeaddr.core.conf.Setting;
-import io.nodeaddr.core.conf.Understood;
-import io.nodeaddr.core.net.IpFamily;
-import io.nodeaddr.openstack.internal.settings.Connection;
-import io.nodeaddr.openstack.internal.settings.ProviderIds;
-import io.nodeaddr.openstack.internal.settings.SharedKeys;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.cloud.CloudCalls;
+import io.nodeaddr.cloud.CloudConfig;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Environment;
+import io.nodeaddr.core.config.Understood;
+import io.nodeaddr.core.model.IpFamily;
+import io.nodeaddr.core.model.Origin;
+import io.nodeaddr.core.model.Setting;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 
 /** All that is needed to reach one OpenStack project. */
-record OpenStackConfig(Connection connection, ProviderIds providerIds, OpenStackTraits traits)
-        implements CloudConfig.WithTags {
+record OpenStackConfig(Connection connection, ProviderIds providerIds, OpenStackTraits traits) implements CloudConfig {
     private static final String REGIONAL = "OS_CCM_REGIONAL";
 
     static OpenStackConfig read(ConfFile file, Environment environment) {

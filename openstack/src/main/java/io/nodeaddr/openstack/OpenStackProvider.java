@@ -1,11 +1,10 @@
 package io.nodeaddr.openstack;
 
-import io.nodeaddr.core.cloud.CloudConfig;
-import io.nodeaddr.core.cloud.CloudProvider;
-import io.nodeaddr.core.cloud.NodeIdentity;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.conf.Environment;
-import io.nodeaddr.openstack.internal.settings.ProviderIds;
+import io.nodeaddr.cloud.CloudConfig;
+import io.nodeaddr.cloud.CloudProvider;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Environment;
+import io.nodeaddr.core.model.NodeIdentity;
 import java.util.List;
 
 /** OpenStack, through Keystone v3, Nova and Neutron. */

@@ -1,13 +1,13 @@
 package io.nodeaddr.openstack;
 
-import io.nodeaddr.core.cloud.CloudTraits;
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.cloud.Nic;
-import io.nodeaddr.core.cloud.Subnet;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.conf.Section;
-import io.nodeaddr.core.conf.Setting;
-import io.nodeaddr.core.net.IpAddress;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Section;
+import io.nodeaddr.core.model.CloudTraits;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.IpAddress;
+import io.nodeaddr.core.model.Nic;
+import io.nodeaddr.core.model.Setting;
+import io.nodeaddr.core.model.Subnet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

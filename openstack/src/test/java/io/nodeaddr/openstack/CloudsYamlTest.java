@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nodeaddr.core.conf.ConfException;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.conf.Environment;
-import io.nodeaddr.core.conf.Origin;
-import io.nodeaddr.core.conf.TextFile;
-import io.nodeaddr.core.conf.Understood;
+import io.nodeaddr.core.config.ConfException;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Environment;
+import io.nodeaddr.core.config.TextFile;
+import io.nodeaddr.core.config.Understood;
+import io.nodeaddr.core.model.Origin;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

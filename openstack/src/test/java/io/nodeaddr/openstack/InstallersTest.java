@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.Resources;
-import io.nodeaddr.core.cloud.CloudCalls;
-import io.nodeaddr.core.conf.ConfFile;
+import io.nodeaddr.cloud.CloudCalls;
+import io.nodeaddr.core.config.ConfFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +44,7 @@ class InstallersTest {
             OpenStackConfig config = Rig.read(file);
 
             assertThat(Rig.login(config)).isEqualTo(login.replace("*", SECRET));
-            assertThat(config.connect(CloudCalls.unobserved()).logIn())
+            assertThat(config.connect(CloudCalls.unobserved(), "").logIn())
                     .isEqualTo("user \"nodeaddr\" in project \"cluster\", region \"RegionOne\"");
             assertThat(file.warnings()).isEmpty();
             assertThat(file.understood().toString()).doesNotContain(SECRET);

@@ -1,12 +1,12 @@
 package io.nodeaddr.openstack;
 
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.CloudProvider;
-import io.nodeaddr.core.text.GoDuration;
-import io.nodeaddr.testkit.CloudContract;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.cloud.CloudProvider;
+import io.nodeaddr.core.GoDuration;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.FakeCloud;
 import io.nodeaddr.testkit.FakeOpenStack;
+import io.nodeaddr.testkit.contract.CloudContract;
 import java.time.Duration;
 
 class OpenStackContractTest extends CloudContract {

@@ -1,13 +1,13 @@
 package io.nodeaddr.openstack;
 
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.CloudCalls;
-import io.nodeaddr.core.text.GoDuration;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.cloud.CloudCalls;
+import io.nodeaddr.core.GoDuration;
 import io.nodeaddr.testkit.FakeCloud;
 import io.nodeaddr.testkit.FakeOpenStack;
 import io.nodeaddr.testkit.Reply;
 import io.nodeaddr.testkit.Request;
-import io.nodeaddr.testkit.internal.FaultContract;
+import io.nodeaddr.testkit.contract.FaultContract;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -4,12 +4,12 @@ import static io.nodeaddr.testkit.Clouds.instanceOf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.cloud.Lookup;
-import io.nodeaddr.core.cloud.NodeIdentity;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.conf.Environment;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Environment;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.Lookup;
+import io.nodeaddr.core.model.NodeIdentity;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.FakeOpenStack;
 import io.nodeaddr.testkit.Machine;

@@ -5,10 +5,10 @@ import static io.nodeaddr.testkit.Clouds.instanceOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Maps;
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.cloud.Lookup;
-import io.nodeaddr.core.cloud.NodeIdentity;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.Lookup;
+import io.nodeaddr.core.model.NodeIdentity;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.FakeOpenStack;
 import io.nodeaddr.testkit.Machine;

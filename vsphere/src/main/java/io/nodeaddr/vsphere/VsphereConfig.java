@@ -1,13 +1,12 @@
 package io.nodeaddr.vsphere;
 
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.CloudCalls;
-import io.nodeaddr.core.cloud.CloudConfig;
-import io.nodeaddr.core.cloud.CloudTraits;
-import io.nodeaddr.core.cloud.Steps;
-import io.nodeaddr.core.conf.Setting;
-import io.nodeaddr.core.net.IpFamily;
-import io.nodeaddr.vsphere.internal.settings.Settings;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.cloud.CloudCalls;
+import io.nodeaddr.cloud.CloudConfig;
+import io.nodeaddr.core.model.CloudTraits;
+import io.nodeaddr.core.model.IpFamily;
+import io.nodeaddr.core.model.Setting;
+import io.nodeaddr.core.model.Steps;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -38,7 +37,12 @@ record VsphereConfig(Settings settings) implements CloudConfig {
     }
 
     @Override
-    public Cloud connect(CloudCalls calls) {
+    public boolean hasTags() {
+        return false;
+    }
+
+    @Override
+    public Cloud connect(CloudCalls calls, String nameTag) {
         return new VsphereCloud(settings, calls, InstantSource.system());
     }
 }

@@ -1,11 +1,9 @@
 package io.nodeaddr.vsphere;
 
-import io.nodeaddr.core.cloud.CloudConfig;
-import io.nodeaddr.core.cloud.CloudProvider;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.conf.Environment;
-import io.nodeaddr.vsphere.internal.settings.ProviderIds;
-import io.nodeaddr.vsphere.internal.settings.Settings;
+import io.nodeaddr.cloud.CloudConfig;
+import io.nodeaddr.cloud.CloudProvider;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Environment;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;

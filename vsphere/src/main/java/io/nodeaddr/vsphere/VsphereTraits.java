@@ -1,11 +1,11 @@
 package io.nodeaddr.vsphere;
 
-import io.nodeaddr.core.cloud.CloudTraits;
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.cloud.Network;
-import io.nodeaddr.core.cloud.Nic;
-import io.nodeaddr.core.conf.Origin;
-import io.nodeaddr.core.net.IpAddress;
+import io.nodeaddr.core.model.CloudTraits;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.IpAddress;
+import io.nodeaddr.core.model.Network;
+import io.nodeaddr.core.model.Nic;
+import io.nodeaddr.core.model.Origin;
 import java.util.Optional;
 import java.util.function.Function;
 

@@ -4,9 +4,9 @@ import static io.nodeaddr.testkit.Clouds.instanceOf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.cloud.Nic;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.Nic;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Machine.Port;

@@ -4,8 +4,8 @@ import static io.nodeaddr.testkit.Clouds.instanceOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.NodeIdentity;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.core.model.NodeIdentity;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.FakeCloud;
 import io.nodeaddr.testkit.Reply;

@@ -2,11 +2,11 @@ package io.nodeaddr.core.cert;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import io.nodeaddr.core.cloud.Instance;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.model.Instance;
 import io.nodeaddr.core.policy.Decision;
 import io.nodeaddr.core.policy.Rule;
 import io.nodeaddr.core.policy.Verdict;
-import io.nodeaddr.core.text.Text;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SortedSet;

@@ -1,13 +1,13 @@
 package io.nodeaddr.core.cert;
 
 import com.google.common.base.Ascii;
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.net.Cidr;
-import io.nodeaddr.core.net.IpAddress;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.model.Cidr;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.IpAddress;
 import io.nodeaddr.core.policy.Decision;
 import io.nodeaddr.core.policy.Neighbours;
 import io.nodeaddr.core.policy.Verdict;
-import io.nodeaddr.core.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package io.nodeaddr.core.cert;
 
-import io.nodeaddr.core.net.IpAddress;
+import io.nodeaddr.core.model.IpAddress;
 import java.util.List;
 
 /**

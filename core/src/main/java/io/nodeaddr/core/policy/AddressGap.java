@@ -1,12 +1,12 @@
 package io.nodeaddr.core.policy;
 
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.cloud.Nic;
-import io.nodeaddr.core.net.IpAddress;
-import io.nodeaddr.core.net.IpFamily;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.IpAddress;
+import io.nodeaddr.core.model.IpFamily;
+import io.nodeaddr.core.model.Nic;
+import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.Decision.Hold;
-import io.nodeaddr.core.text.Text;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

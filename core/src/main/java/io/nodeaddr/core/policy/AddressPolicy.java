@@ -1,23 +1,22 @@
 package io.nodeaddr.core.policy;
 
-import static io.nodeaddr.core.node.AddressType.HOSTNAME;
-import static io.nodeaddr.core.node.AddressType.INTERNAL_IP;
+import static io.nodeaddr.core.model.AddressType.HOSTNAME;
+import static io.nodeaddr.core.model.AddressType.INTERNAL_IP;
 
-import io.nodeaddr.core.cloud.CloudConfig;
-import io.nodeaddr.core.cloud.CloudTraits;
-import io.nodeaddr.core.cloud.GuestReport;
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.cloud.Lookup;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.move.Move;
-import io.nodeaddr.core.net.Cidr;
-import io.nodeaddr.core.net.IpAddress;
-import io.nodeaddr.core.node.AddressType;
-import io.nodeaddr.core.node.NodeAddress;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.config.Networking;
+import io.nodeaddr.core.model.AddressType;
+import io.nodeaddr.core.model.Cidr;
+import io.nodeaddr.core.model.CloudTraits;
+import io.nodeaddr.core.model.GuestReport;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.IpAddress;
+import io.nodeaddr.core.model.Lookup;
+import io.nodeaddr.core.model.NodeAddress;
+import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.Decision.Hold;
 import io.nodeaddr.core.policy.Decision.Publish;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.policy.move.Move;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -37,12 +36,6 @@ public record AddressPolicy(Networking settings, CloudTraits traits, Map<String,
 
     public AddressPolicy(Networking settings) {
         this(settings, CloudTraits.DEFAULT, Map.of());
-    }
-
-    /** For one cloud, with the {@code [Networking]} of this file. */
-    public static AddressPolicy of(ConfFile file, CloudConfig cloud) {
-        return new AddressPolicy(
-                Networking.read(file, cloud.families()).withSteps(cloud.steps()), cloud.traits(), Map.of());
     }
 
     public Decision decide(NodeState node, Lookup lookup, Neighbours neighbours) {

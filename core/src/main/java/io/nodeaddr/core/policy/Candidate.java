@@ -1,14 +1,14 @@
 package io.nodeaddr.core.policy;
 
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.cloud.Network;
-import io.nodeaddr.core.cloud.Nic;
-import io.nodeaddr.core.cloud.Subnet;
-import io.nodeaddr.core.net.Cidr;
-import io.nodeaddr.core.net.IpAddress;
-import io.nodeaddr.core.net.IpFamily;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.model.Cidr;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.IpAddress;
+import io.nodeaddr.core.model.IpFamily;
+import io.nodeaddr.core.model.Network;
+import io.nodeaddr.core.model.Nic;
+import io.nodeaddr.core.model.Subnet;
 import io.nodeaddr.core.policy.Verdict.Source;
-import io.nodeaddr.core.text.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.nodeaddr.core.policy;
 
 import com.google.common.base.Ascii;
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.cloud.NodeIdentity;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.NodeIdentity;
 import java.util.Collections;
 import java.util.Set;
 import java.util.stream.Collectors;

@@ -1,12 +1,13 @@
 package io.nodeaddr.core.policy;
 
-import io.nodeaddr.core.cloud.CloudTraits;
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.conf.Setting;
-import io.nodeaddr.core.net.Cidr;
-import io.nodeaddr.core.net.IpAddress;
-import io.nodeaddr.core.node.NodeState;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.config.Networking;
+import io.nodeaddr.core.model.Cidr;
+import io.nodeaddr.core.model.CloudTraits;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.IpAddress;
+import io.nodeaddr.core.model.NodeState;
+import io.nodeaddr.core.model.Setting;
 import java.util.List;
 import java.util.Optional;
 

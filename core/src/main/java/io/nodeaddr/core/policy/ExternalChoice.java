@@ -1,12 +1,12 @@
 package io.nodeaddr.core.policy;
 
-import static io.nodeaddr.core.node.AddressType.EXTERNAL_IP;
+import static io.nodeaddr.core.model.AddressType.EXTERNAL_IP;
 
-import io.nodeaddr.core.cloud.Nic;
-import io.nodeaddr.core.net.Cidr;
-import io.nodeaddr.core.net.IpAddress;
-import io.nodeaddr.core.node.NodeState;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.model.Cidr;
+import io.nodeaddr.core.model.IpAddress;
+import io.nodeaddr.core.model.Nic;
+import io.nodeaddr.core.model.NodeState;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -1,16 +1,17 @@
 package io.nodeaddr.core.policy;
 
 import com.google.common.base.Splitter;
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.cloud.Nic;
-import io.nodeaddr.core.conf.Origin;
-import io.nodeaddr.core.conf.Setting;
-import io.nodeaddr.core.net.Cidr;
-import io.nodeaddr.core.net.IpAddress;
-import io.nodeaddr.core.net.IpFamily;
-import io.nodeaddr.core.node.AddressType;
-import io.nodeaddr.core.node.NodeState;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.config.Networking;
+import io.nodeaddr.core.model.AddressType;
+import io.nodeaddr.core.model.Cidr;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.IpAddress;
+import io.nodeaddr.core.model.IpFamily;
+import io.nodeaddr.core.model.Nic;
+import io.nodeaddr.core.model.NodeState;
+import io.nodeaddr.core.model.Origin;
+import io.nodeaddr.core.model.Setting;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

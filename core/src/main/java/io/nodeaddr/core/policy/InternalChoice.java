@@ -1,13 +1,13 @@
 package io.nodeaddr.core.policy;
 
-import io.nodeaddr.core.cloud.Nic;
-import io.nodeaddr.core.conf.Origin;
-import io.nodeaddr.core.conf.Setting;
-import io.nodeaddr.core.net.IpAddress;
-import io.nodeaddr.core.net.IpFamily;
-import io.nodeaddr.core.node.AddressType;
-import io.nodeaddr.core.node.NodeState;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.model.AddressType;
+import io.nodeaddr.core.model.IpAddress;
+import io.nodeaddr.core.model.IpFamily;
+import io.nodeaddr.core.model.Nic;
+import io.nodeaddr.core.model.NodeState;
+import io.nodeaddr.core.model.Origin;
+import io.nodeaddr.core.model.Setting;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;

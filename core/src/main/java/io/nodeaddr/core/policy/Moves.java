@@ -1,15 +1,15 @@
 package io.nodeaddr.core.policy;
 
-import io.nodeaddr.core.cloud.CloudTraits;
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.move.FailedCheck;
-import io.nodeaddr.core.move.Move;
-import io.nodeaddr.core.move.MoveCheck;
-import io.nodeaddr.core.move.Probe;
-import io.nodeaddr.core.net.IpAddress;
-import io.nodeaddr.core.net.IpFamily;
-import io.nodeaddr.core.node.AddressType;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.model.AddressType;
+import io.nodeaddr.core.model.CloudTraits;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.IpAddress;
+import io.nodeaddr.core.model.IpFamily;
+import io.nodeaddr.core.model.NodeState;
+import io.nodeaddr.core.policy.move.FailedCheck;
+import io.nodeaddr.core.policy.move.Move;
+import io.nodeaddr.core.policy.move.MoveCheck;
+import io.nodeaddr.core.policy.move.Probe;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package io.nodeaddr.core.policy;
 
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.net.IpAddress;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.IpAddress;
+import io.nodeaddr.core.model.NodeState;
 import java.util.List;
 import java.util.Set;
 

@@ -1,12 +1,12 @@
 package io.nodeaddr.core.policy;
 
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.move.Move;
-import io.nodeaddr.core.net.IpAddress;
-import io.nodeaddr.core.node.AddressType;
-import io.nodeaddr.core.node.NodeAddress;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.model.AddressType;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.IpAddress;
+import io.nodeaddr.core.model.NodeAddress;
+import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.Decision.Publish;
+import io.nodeaddr.core.policy.move.Move;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package io.nodeaddr.core.policy;
 
 import com.google.common.base.CharMatcher;
-import io.nodeaddr.core.cloud.Instance.Placement;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.model.Instance.Placement;
+import io.nodeaddr.core.model.NodeState;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

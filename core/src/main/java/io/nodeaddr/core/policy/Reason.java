@@ -1,6 +1,6 @@
 package io.nodeaddr.core.policy;
 
-import io.nodeaddr.core.conf.Origin;
+import io.nodeaddr.core.model.Origin;
 import java.util.Optional;
 
 /**

@@ -1,21 +1,21 @@
 package io.nodeaddr.core.policy;
 
-import static io.nodeaddr.core.node.AddressType.EXTERNAL_IP;
-import static io.nodeaddr.core.node.AddressType.INTERNAL_IP;
+import static io.nodeaddr.core.model.AddressType.EXTERNAL_IP;
+import static io.nodeaddr.core.model.AddressType.INTERNAL_IP;
 import static java.util.stream.Collectors.joining;
 
-import io.nodeaddr.core.cloud.GuestReport;
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.cloud.Nic;
-import io.nodeaddr.core.cloud.Steps;
-import io.nodeaddr.core.conf.Origin;
-import io.nodeaddr.core.conf.Setting;
-import io.nodeaddr.core.net.IpAddress;
-import io.nodeaddr.core.net.IpFamily;
-import io.nodeaddr.core.node.AddressType;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.model.AddressType;
+import io.nodeaddr.core.model.GuestReport;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.IpAddress;
+import io.nodeaddr.core.model.IpFamily;
+import io.nodeaddr.core.model.Nic;
+import io.nodeaddr.core.model.NodeState;
+import io.nodeaddr.core.model.Origin;
+import io.nodeaddr.core.model.Setting;
+import io.nodeaddr.core.model.Steps;
 import io.nodeaddr.core.policy.Decision.Hold;
-import io.nodeaddr.core.text.Text;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;

@@ -1,9 +1,9 @@
 package io.nodeaddr.core.policy;
 
-import io.nodeaddr.core.cloud.Nic;
-import io.nodeaddr.core.net.Cidr;
-import io.nodeaddr.core.net.IpAddress;
-import io.nodeaddr.core.node.AddressType;
+import io.nodeaddr.core.model.AddressType;
+import io.nodeaddr.core.model.Cidr;
+import io.nodeaddr.core.model.IpAddress;
+import io.nodeaddr.core.model.Nic;
 import java.util.Optional;
 
 /**

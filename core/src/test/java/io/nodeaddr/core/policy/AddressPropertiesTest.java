@@ -1,17 +1,18 @@
 package io.nodeaddr.core.policy;
 
 import static io.nodeaddr.core.Situations.outcome;
-import static io.nodeaddr.core.node.AddressType.EXTERNAL_IP;
-import static io.nodeaddr.core.node.AddressType.INTERNAL_IP;
+import static io.nodeaddr.core.model.AddressType.EXTERNAL_IP;
+import static io.nodeaddr.core.model.AddressType.INTERNAL_IP;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nodeaddr.core.Situations;
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.cloud.Nic;
-import io.nodeaddr.core.net.IpAddress;
-import io.nodeaddr.core.net.IpFamily;
-import io.nodeaddr.core.node.NodeAddress;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.config.Networking;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.IpAddress;
+import io.nodeaddr.core.model.IpFamily;
+import io.nodeaddr.core.model.Nic;
+import io.nodeaddr.core.model.NodeAddress;
+import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.Decision.Publish;
 import io.nodeaddr.core.policy.Worlds.World;
 import java.util.ArrayList;

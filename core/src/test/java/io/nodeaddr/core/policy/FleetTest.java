@@ -3,11 +3,12 @@ package io.nodeaddr.core.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nodeaddr.core.Situations;
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.cloud.Lookup;
-import io.nodeaddr.core.cloud.NodeIdentity;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Networking;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.Lookup;
+import io.nodeaddr.core.model.NodeIdentity;
+import io.nodeaddr.core.model.NodeState;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -3,7 +3,7 @@ package io.nodeaddr.core.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nodeaddr.core.Situations;
-import io.nodeaddr.core.move.Move;
+import io.nodeaddr.core.policy.move.Move;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

@@ -5,10 +5,10 @@ import static io.nodeaddr.core.Situations.outcome;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nodeaddr.core.Situations;
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.cloud.Lookup;
-import io.nodeaddr.core.node.NodeAddress;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.Lookup;
+import io.nodeaddr.core.model.NodeAddress;
+import io.nodeaddr.core.model.NodeState;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;

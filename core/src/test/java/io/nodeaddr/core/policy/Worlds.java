@@ -3,9 +3,9 @@ package io.nodeaddr.core.policy;
 import static net.jqwik.api.Arbitraries.just;
 
 import io.nodeaddr.core.Situations;
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.cloud.Nic;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.Nic;
+import io.nodeaddr.core.model.NodeState;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

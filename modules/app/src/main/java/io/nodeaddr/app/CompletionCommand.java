@@ -1,6 +1,6 @@
 package io.nodeaddr.app;
 
-import io.nodeaddr.app.internal.Program;
+import io.nodeaddr.app.terminal.Program;
 import org.jspecify.annotations.Nullable;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;

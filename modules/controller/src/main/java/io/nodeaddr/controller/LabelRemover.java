@@ -1,14 +1,14 @@
 package io.nodeaddr.controller;
 
 import com.google.common.collect.Comparators;
-import io.nodeaddr.controller.cluster.Cluster;
-import io.nodeaddr.controller.cluster.ClusterException;
-import io.nodeaddr.controller.cluster.NodeView;
-import io.nodeaddr.controller.internal.state.Nodes;
-import io.nodeaddr.controller.internal.state.TrackedNode;
-import io.nodeaddr.controller.internal.write.Offload;
+import io.nodeaddr.controller.kube.Cluster;
+import io.nodeaddr.controller.kube.ClusterException;
+import io.nodeaddr.controller.kube.NodeView;
 import io.nodeaddr.controller.loop.Loop;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.controller.node.Nodes;
+import io.nodeaddr.controller.node.Offload;
+import io.nodeaddr.controller.node.TrackedNode;
+import io.nodeaddr.core.model.NodeState;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Optional;

@@ -1,17 +1,17 @@
 package io.nodeaddr.controller;
 
-import io.nodeaddr.controller.cluster.ClusterException;
-import io.nodeaddr.controller.cluster.ClusterException.Kind;
-import io.nodeaddr.controller.cluster.Event.Subject;
-import io.nodeaddr.controller.internal.state.News;
-import io.nodeaddr.controller.internal.state.Patch;
-import io.nodeaddr.controller.internal.state.TrackedNode;
+import io.nodeaddr.controller.kube.ClusterException;
+import io.nodeaddr.controller.kube.ClusterException.Kind;
+import io.nodeaddr.controller.kube.Event.Subject;
 import io.nodeaddr.controller.loop.Loop;
-import io.nodeaddr.core.cloud.Lookup;
-import io.nodeaddr.core.move.Move;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.controller.node.News;
+import io.nodeaddr.controller.node.Patch;
+import io.nodeaddr.controller.node.TrackedNode;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.model.Lookup;
+import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.NodeChange;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.policy.move.Move;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

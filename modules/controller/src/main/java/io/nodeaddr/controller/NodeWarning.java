@@ -1,13 +1,13 @@
 package io.nodeaddr.controller;
 
-import io.nodeaddr.controller.cluster.NodeView;
-import io.nodeaddr.core.move.MoveChecks;
-import io.nodeaddr.core.net.IpAddress;
-import io.nodeaddr.core.node.NodeState;
-import io.nodeaddr.core.node.StrayKeys;
+import io.nodeaddr.controller.kube.NodeView;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.model.IpAddress;
+import io.nodeaddr.core.model.NodeState;
+import io.nodeaddr.core.model.StrayKeys;
 import io.nodeaddr.core.policy.Decision;
 import io.nodeaddr.core.policy.NodeChange;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.policy.move.MoveChecks;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

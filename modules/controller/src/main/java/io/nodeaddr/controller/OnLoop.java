@@ -1,6 +1,6 @@
 package io.nodeaddr.controller;
 
-import io.nodeaddr.controller.cluster.Cluster;
+import io.nodeaddr.controller.kube.Cluster;
 import io.nodeaddr.controller.loop.Loop;
 import java.util.function.Consumer;
 

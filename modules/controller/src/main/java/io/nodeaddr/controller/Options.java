@@ -1,9 +1,9 @@
 package io.nodeaddr.controller;
 
-import io.nodeaddr.controller.internal.probe.Dialler;
+import io.nodeaddr.controller.node.Dialler;
 import io.nodeaddr.core.cert.ServingCertPolicy;
-import io.nodeaddr.core.move.MoveChecks;
 import io.nodeaddr.core.policy.NodeChange;
+import io.nodeaddr.core.policy.move.MoveChecks;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;

@@ -1,16 +1,16 @@
 package io.nodeaddr.controller;
 
 import com.google.common.collect.Comparators;
-import io.nodeaddr.controller.cluster.Approval;
-import io.nodeaddr.controller.cluster.RequestView;
-import io.nodeaddr.controller.internal.lookup.LookupQueue;
-import io.nodeaddr.controller.internal.state.Nodes;
-import io.nodeaddr.controller.internal.state.TrackedNode;
+import io.nodeaddr.controller.kube.Approval;
+import io.nodeaddr.controller.kube.RequestView;
 import io.nodeaddr.controller.loop.Alarm;
 import io.nodeaddr.controller.loop.Loop;
 import io.nodeaddr.controller.loop.Pace;
+import io.nodeaddr.controller.node.LookupQueue;
+import io.nodeaddr.controller.node.Nodes;
+import io.nodeaddr.controller.node.TrackedNode;
+import io.nodeaddr.core.Text;
 import io.nodeaddr.core.cert.ServingRequest;
-import io.nodeaddr.core.text.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;

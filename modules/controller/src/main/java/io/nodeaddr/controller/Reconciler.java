@@ -1,18 +1,18 @@
 package io.nodeaddr.controller;
 
-import io.nodeaddr.controller.internal.lookup.LookupQueue;
-import io.nodeaddr.controller.internal.probe.Prober;
-import io.nodeaddr.controller.internal.state.Nodes;
-import io.nodeaddr.controller.internal.state.Priority;
-import io.nodeaddr.controller.internal.state.TrackedNode;
-import io.nodeaddr.controller.internal.state.WorkQueue;
-import io.nodeaddr.controller.internal.write.WriteQueue;
-import io.nodeaddr.controller.internal.write.WriteState;
 import io.nodeaddr.controller.loop.Loop;
-import io.nodeaddr.core.move.MoveCheck;
-import io.nodeaddr.core.move.MoveChecks;
+import io.nodeaddr.controller.node.LookupQueue;
+import io.nodeaddr.controller.node.Nodes;
+import io.nodeaddr.controller.node.Priority;
+import io.nodeaddr.controller.node.Prober;
+import io.nodeaddr.controller.node.TrackedNode;
+import io.nodeaddr.controller.node.WorkQueue;
+import io.nodeaddr.controller.node.WriteQueue;
+import io.nodeaddr.controller.node.WriteState;
 import io.nodeaddr.core.policy.Decision;
 import io.nodeaddr.core.policy.HoldReason;
+import io.nodeaddr.core.policy.move.MoveCheck;
+import io.nodeaddr.core.policy.move.MoveChecks;
 import java.util.Optional;
 
 /** Takes one Node one {@link Step} further. Only the {@link WorkQueue} calls it, and it keeps no state of its own. */

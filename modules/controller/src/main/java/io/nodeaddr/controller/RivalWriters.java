@@ -1,11 +1,11 @@
 package io.nodeaddr.controller;
 
-import io.nodeaddr.controller.cluster.NodeView;
-import io.nodeaddr.core.node.AddressType;
+import io.nodeaddr.controller.kube.NodeView;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.model.AddressType;
 import io.nodeaddr.core.policy.Decision;
 import io.nodeaddr.core.policy.HoldReason;
 import io.nodeaddr.core.policy.NodeChange;
-import io.nodeaddr.core.text.Text;
 import java.util.List;
 import java.util.Optional;
 

@@ -5,10 +5,10 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nodeaddr.controller.cluster.RequestView;
 import io.nodeaddr.controller.fake.FakeCluster;
 import io.nodeaddr.controller.fake.Machines;
 import io.nodeaddr.controller.fake.Rig;
+import io.nodeaddr.controller.kube.RequestView;
 import io.nodeaddr.core.cert.ServingCertPolicy;
 import java.time.Duration;
 import java.util.List;

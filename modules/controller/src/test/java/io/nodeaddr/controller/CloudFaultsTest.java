@@ -6,9 +6,9 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
-import io.nodeaddr.controller.cluster.Event;
 import io.nodeaddr.controller.fake.Machines;
 import io.nodeaddr.controller.fake.Rig;
+import io.nodeaddr.controller.kube.Event;
 import io.nodeaddr.core.policy.HoldReason;
 import java.time.Duration;
 import java.util.List;

@@ -5,9 +5,9 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nodeaddr.controller.fake.Rig;
-import io.nodeaddr.core.net.IpAddress;
-import io.nodeaddr.core.node.AddressType;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.model.AddressType;
+import io.nodeaddr.core.model.IpAddress;
+import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.HoldReason;
 import java.time.Duration;
 import java.util.List;

@@ -5,10 +5,10 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nodeaddr.controller.cluster.NodeView;
-import io.nodeaddr.controller.cluster.RequestView;
 import io.nodeaddr.controller.fake.FakeCcm;
 import io.nodeaddr.controller.fake.Rig;
+import io.nodeaddr.controller.kube.NodeView;
+import io.nodeaddr.controller.kube.RequestView;
 import io.nodeaddr.core.policy.HoldReason;
 import org.junit.jupiter.api.Test;
 

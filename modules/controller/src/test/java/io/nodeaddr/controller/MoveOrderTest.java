@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nodeaddr.controller.fake.FakeCluster;
 import io.nodeaddr.controller.fake.Rig;
-import io.nodeaddr.core.move.Handshake;
-import io.nodeaddr.core.move.MoveCheck;
-import io.nodeaddr.core.move.MoveChecks;
+import io.nodeaddr.core.policy.move.Handshake;
+import io.nodeaddr.core.policy.move.MoveCheck;
+import io.nodeaddr.core.policy.move.MoveChecks;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;

@@ -5,8 +5,8 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nodeaddr.controller.cluster.RequestView;
 import io.nodeaddr.controller.fake.Rig;
+import io.nodeaddr.controller.kube.RequestView;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;

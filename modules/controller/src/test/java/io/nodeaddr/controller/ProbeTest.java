@@ -6,11 +6,11 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nodeaddr.controller.cluster.RequestView;
 import io.nodeaddr.controller.fake.Rig;
-import io.nodeaddr.core.move.Handshake;
-import io.nodeaddr.core.move.MoveChecks;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.controller.kube.RequestView;
+import io.nodeaddr.core.model.NodeState;
+import io.nodeaddr.core.policy.move.Handshake;
+import io.nodeaddr.core.policy.move.MoveChecks;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

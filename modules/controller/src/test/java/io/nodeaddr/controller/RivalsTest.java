@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nodeaddr.controller.fake.FakeCluster;
 import io.nodeaddr.controller.fake.Rig;
-import io.nodeaddr.core.node.NodeAddress;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.model.NodeAddress;
+import io.nodeaddr.core.model.NodeState;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -6,7 +6,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nodeaddr.controller.fake.Rig;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.HoldReason;
 import java.time.Duration;
 import org.junit.jupiter.api.BeforeEach;

@@ -4,9 +4,9 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nodeaddr.controller.cluster.RequestView;
 import io.nodeaddr.controller.fake.Rig;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.controller.kube.RequestView;
+import io.nodeaddr.core.model.NodeState;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

@@ -4,12 +4,12 @@ import io.nodeaddr.app.inspect.Survey.Finding;
 import io.nodeaddr.app.terminal.Table;
 import io.nodeaddr.app.terminal.Terminal;
 import io.nodeaddr.app.terminal.Terminal.Style;
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.cloud.Nic;
-import io.nodeaddr.core.node.AddressType;
-import io.nodeaddr.core.node.NodeAddress;
-import io.nodeaddr.core.node.NodeState;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.model.AddressType;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.Nic;
+import io.nodeaddr.core.model.NodeAddress;
+import io.nodeaddr.core.model.NodeState;
 import java.util.Comparator;
 import java.util.List;
 

@@ -7,21 +7,21 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.nodeaddr.app.config.Configuration;
 import io.nodeaddr.app.inspect.Survey;
 import io.nodeaddr.app.terminal.Terminal;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.cloud.CloudCalls;
 import io.nodeaddr.controller.Controller;
 import io.nodeaddr.controller.Metrics;
 import io.nodeaddr.controller.Options;
 import io.nodeaddr.controller.loop.Loop;
 import io.nodeaddr.controller.loop.ThreadLoop;
 import io.nodeaddr.core.UserFacingException;
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.CloudCalls;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.conf.Environment;
-import io.nodeaddr.core.conf.TextFile;
-import io.nodeaddr.core.move.Handshake;
-import io.nodeaddr.core.move.MoveChecks;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Environment;
+import io.nodeaddr.core.config.TextFile;
 import io.nodeaddr.core.policy.AddressPolicy;
 import io.nodeaddr.core.policy.NodeChange.Mode;
+import io.nodeaddr.core.policy.move.Handshake;
+import io.nodeaddr.core.policy.move.MoveChecks;
 import io.nodeaddr.testkit.FakeCloud;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -49,7 +49,7 @@ final class Demo {
             settings.warnings().forEach(warning -> terminal.note(warning.toString()));
             MemoryCluster cluster = new MemoryCluster(scenario.nodes());
             MemoryCluster besideCcm = new MemoryCluster(scenario.nodes());
-            try (Cloud cloud = configuration.cloud().connect(CloudCalls.unobserved())) {
+            try (Cloud cloud = configuration.connect(CloudCalls.unobserved())) {
                 List<Survey.Finding> why =
                         new Survey(configuration, cloud, scenario.nodes(), terminal).examine(scenario.nodes());
                 control(cluster, cloud, configuration, Mode.WHOLE_NODE);
@@ -69,8 +69,8 @@ final class Demo {
                 cloud.provider(),
                 Optional.of(ConfFile.open("the embedded cloud", cloud.conf().getBytes(UTF_8))),
                 new Environment(cloud.environment()));
-        AddressPolicy policy = AddressPolicy.of(settings, embedded.cloud());
-        return new Configuration(embedded.provider(), settings, embedded.environment(), embedded.cloud(), policy);
+        AddressPolicy policy = embedded.cloud().policy(settings);
+        return new Configuration(embedded.provider(), settings, embedded.environment(), embedded.cloud(), policy, "");
     }
 
     private static void control(MemoryCluster cluster, Cloud cloud, Configuration configuration, Mode mode) {

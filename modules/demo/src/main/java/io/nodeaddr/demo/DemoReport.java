@@ -4,13 +4,13 @@ import io.nodeaddr.app.inspect.Survey.Finding;
 import io.nodeaddr.app.terminal.Table;
 import io.nodeaddr.app.terminal.Terminal;
 import io.nodeaddr.app.terminal.Terminal.Style;
-import io.nodeaddr.core.cloud.Nic;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.node.NodeAddress;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.model.Nic;
+import io.nodeaddr.core.model.NodeAddress;
+import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.Decision;
 import io.nodeaddr.core.policy.Verdict;
-import io.nodeaddr.core.text.Text;
 import java.util.Comparator;
 import java.util.List;
 

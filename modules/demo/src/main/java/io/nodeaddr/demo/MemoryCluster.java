@@ -1,13 +1,13 @@
 package io.nodeaddr.demo;
 
 import io.fabric8.kubernetes.client.Watcher;
-import io.nodeaddr.controller.cluster.Cluster;
-import io.nodeaddr.controller.cluster.ClusterException;
-import io.nodeaddr.controller.cluster.Event;
-import io.nodeaddr.controller.cluster.NodeView;
-import io.nodeaddr.controller.cluster.RequestView;
-import io.nodeaddr.controller.cluster.StatusPatch;
-import io.nodeaddr.core.node.NodeAddress;
+import io.nodeaddr.controller.kube.Cluster;
+import io.nodeaddr.controller.kube.ClusterException;
+import io.nodeaddr.controller.kube.Event;
+import io.nodeaddr.controller.kube.NodeView;
+import io.nodeaddr.controller.kube.RequestView;
+import io.nodeaddr.controller.kube.StatusPatch;
+import io.nodeaddr.core.model.NodeAddress;
 import io.nodeaddr.core.policy.NodeChange;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

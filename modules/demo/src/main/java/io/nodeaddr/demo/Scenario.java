@@ -1,10 +1,10 @@
 package io.nodeaddr.demo;
 
-import io.nodeaddr.controller.cluster.NodeView;
-import io.nodeaddr.core.cloud.NodeIdentity;
-import io.nodeaddr.core.node.AddressType;
-import io.nodeaddr.core.node.NodeAddress;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.controller.kube.NodeView;
+import io.nodeaddr.core.model.AddressType;
+import io.nodeaddr.core.model.NodeAddress;
+import io.nodeaddr.core.model.NodeIdentity;
+import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.testkit.FakeAzure;
 import io.nodeaddr.testkit.FakeCloud;
 import io.nodeaddr.testkit.FakeCloudStack;

@@ -1,9 +1,9 @@
 package io.nodeaddr.demo;
 
-import static io.nodeaddr.core.node.AddressType.EXTERNAL_IP;
-import static io.nodeaddr.core.node.AddressType.INTERNAL_IP;
+import static io.nodeaddr.core.model.AddressType.EXTERNAL_IP;
+import static io.nodeaddr.core.model.AddressType.INTERNAL_IP;
 
-import io.nodeaddr.core.node.NodeAddress;
+import io.nodeaddr.core.model.NodeAddress;
 import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Machine.Port;
 import java.util.Collection;

@@ -23,16 +23,12 @@ class ArchitectureTest {
             .importPackages("io.nodeaddr");
 
     private static final String CORE = "io.nodeaddr.core..";
-    private static final String KIT = "io.nodeaddr.internal.kit";
-    private static final String CONTROLLER = "io.nodeaddr.controller";
-    private static final String CLUSTER = CONTROLLER + ".cluster";
-    private static final String LOOP = CONTROLLER + ".loop";
-    private static final String KUBE = CONTROLLER + ".kube";
-    private static final String STATE = CONTROLLER + ".internal.state";
-    private static final String PROBE = CONTROLLER + ".internal.probe";
-    private static final String DAEMON = "io.nodeaddr.internal.daemon";
+    private static final String CLOUD = "io.nodeaddr.cloud..";
+    private static final String CONTROLLER = "io.nodeaddr.controller..";
+    private static final String LOOP = "io.nodeaddr.controller.loop";
+    private static final String KUBE = "io.nodeaddr.controller.kube";
     private static final String APP = "io.nodeaddr.app..";
-    private static final String HOST = "io.nodeaddr.host";
+    private static final String METAL = "io.nodeaddr.metal";
     private static final String TESTKIT = "io.nodeaddr.testkit..";
 
     private static final String SLF4J = "org.slf4j";
@@ -45,53 +41,38 @@ class ArchitectureTest {
     private static final List<String> EVERYWHERE =
             List.of("java..", "javax..", "com.google.common..", "org.jspecify..", CORE);
 
-    /** A cloud's settings may read its files with these, though they belong to an SDK too. */
-    private static final List<String> PARSERS =
-            List.of("com.fasterxml.jackson..", "com.google.gson..", "org.yaml.snakeyaml..");
+    /** A cloud may read its files and replies with these, though some belong to an SDK. */
+    private static final String[] PARSERS = {
+        JACKSON, "com.fasterxml.jackson..", "com.google.gson..", "org.yaml.snakeyaml.."
+    };
 
     static List<Layer> layers() {
-        Stream<Layer> others = Stream.of(
+        return List.of(
                 layer(CORE),
-                layer(KIT, HTTPS).and("org.yaml.snakeyaml.."),
-                layer(CLUSTER),
+                layer(CLOUD, HTTPS).and("org.yaml.snakeyaml.."),
+                cloud("io.nodeaddr.openstack", "org.openstack4j.."),
+                cloud("io.nodeaddr.aws", "software.amazon.awssdk.."),
+                cloud("io.nodeaddr.gce", "com.google.api..", "com.google.auth.."),
+                cloud("io.nodeaddr.azure", "com.azure..", "reactor.core.."),
+                cloud("io.nodeaddr.cloudstack"),
+                cloud("io.nodeaddr.vsphere"),
+                layer(METAL, PICOCLI, JACKSON),
                 layer(LOOP, SLF4J),
-                layer(KUBE, CLUSTER, KIT, "io.fabric8..", "org.yaml.snakeyaml..", JACKSON, SLF4J)
+                layer(KUBE, CLOUD, "io.fabric8..", "org.yaml.snakeyaml..", JACKSON, SLF4J)
                         .and(HTTPS),
-                layer(STATE, CLUSTER, LOOP),
-                layer(CONTROLLER + ".internal.lookup", STATE, CLUSTER, LOOP),
-                layer(CONTROLLER + ".internal.write", STATE, CLUSTER, LOOP),
-                layer(PROBE, STATE, CLUSTER, LOOP),
-                layer(CONTROLLER, CONTROLLER + ".internal..", CLUSTER, LOOP, MICROMETER, SLF4J),
-                layer(DAEMON, CONTROLLER, CLUSTER, LOOP, KUBE, "org.springframework..", "ch.qos.logback..")
-                        .and("com.sun.net.httpserver", MICROMETER, JACKSON, SLF4J),
-                layer(HOST, PICOCLI, JACKSON),
-                layer(APP, CONTROLLER, CLUSTER, PROBE, KUBE, DAEMON, HOST, PICOCLI, JACKSON, SLF4J)
+                layer("io.nodeaddr.controller.node", CLOUD, KUBE, LOOP, MICROMETER, SLF4J),
+                layer("io.nodeaddr.controller", CONTROLLER, CLOUD, MICROMETER, SLF4J),
+                layer(APP, CLOUD, CONTROLLER, METAL, PICOCLI, JACKSON, SLF4J, MICROMETER)
+                        .and("org.springframework..", "ch.qos.logback..", "com.sun.net.httpserver")
                         .and("io.nodeaddr.openstack", "io.nodeaddr.aws", "io.nodeaddr.gce")
                         .and("io.nodeaddr.azure", "io.nodeaddr.cloudstack", "io.nodeaddr.vsphere"),
-                layer(TESTKIT, "com.github.tomakehurst..", "org.junit..", "org.assertj..", JACKSON)
+                layer(TESTKIT, CLOUD, "com.github.tomakehurst..", "org.junit..", "org.assertj..", JACKSON)
                         .and("org.w3c.dom", "org.xml.sax"),
-                layer("io.nodeaddr.demo", APP, TESTKIT, CONTROLLER, CLUSTER, LOOP, MICROMETER, PICOCLI));
-        return Stream.of(
-                        others,
-                        cloud("io.nodeaddr.openstack", "org.openstack4j.."),
-                        cloud("io.nodeaddr.aws", "software.amazon.awssdk.."),
-                        cloud("io.nodeaddr.gce", "com.google.api..", "com.google.auth.."),
-                        cloud("io.nodeaddr.azure", "com.azure..", "reactor.core.."),
-                        cloud("io.nodeaddr.cloudstack", JACKSON),
-                        cloud("io.nodeaddr.vsphere", JACKSON))
-                .flatMap(layers -> layers)
-                .toList();
+                layer("io.nodeaddr.demo", APP, TESTKIT, CLOUD, CONTROLLER, MICROMETER, PICOCLI));
     }
 
-    private static Stream<Layer> cloud(String root, String... sdk) {
-        String settings = root + ".internal.settings";
-        String api = root + ".internal.api";
-        return Stream.of(
-                        layer(settings),
-                        layer(api, settings).and(sdk),
-                        layer(root + ".internal.find", api, settings).and(sdk),
-                        layer(root, root + ".internal..").and(sdk))
-                .map(layer -> layer.and(KIT, SLF4J).and(PARSERS.toArray(String[]::new)));
+    private static Layer cloud(String name, String... sdk) {
+        return layer(name, CLOUD, SLF4J).and(PARSERS).and(sdk);
     }
 
     @ParameterizedTest(name = "{0}")
@@ -115,13 +96,11 @@ class ArchitectureTest {
                 .check(CODE);
     }
 
-    /** The two exceptions are among released types, which cannot move. */
     @Test
     void packagesFormNoCycle() {
         slices().matching("io.nodeaddr.(**)")
                 .should()
                 .beFreeOfCycles()
-                .ignoreDependency(resideInAPackage("io.nodeaddr.core.cloud"), resideInAPackage("io.nodeaddr.core.node"))
                 .ignoreDependency(resideInAPackage("io.nodeaddr.testkit"), resideInAPackage(TESTKIT))
                 .check(CODE);
     }

@@ -2,7 +2,7 @@ package io.nodeaddr.demo;
 
 import static java.util.stream.Collectors.joining;
 
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

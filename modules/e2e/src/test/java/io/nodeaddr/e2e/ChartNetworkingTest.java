@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.policy.Networking;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Networking;
 import io.nodeaddr.e2e.rig.EndToEnd;
 import io.nodeaddr.e2e.rig.Lab;
 import java.util.List;

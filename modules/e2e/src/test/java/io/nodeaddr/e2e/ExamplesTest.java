@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nodeaddr.app.config.Configuration;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.conf.Environment;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Environment;
 import io.nodeaddr.e2e.rig.EndToEnd;
 import io.nodeaddr.e2e.rig.Lab;
 import io.nodeaddr.e2e.rig.Programs;

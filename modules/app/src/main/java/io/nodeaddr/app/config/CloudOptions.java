@@ -1,9 +1,9 @@
 package io.nodeaddr.app.config;
 
+import io.nodeaddr.core.Text;
 import io.nodeaddr.core.UserFacingException;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.conf.Environment;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Environment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -3,7 +3,7 @@ package io.nodeaddr.app.config;
 import com.google.common.base.Strings;
 import io.nodeaddr.controller.kube.KubeApi;
 import io.nodeaddr.controller.kube.KubeConfigs;
-import io.nodeaddr.core.conf.Environment;
+import io.nodeaddr.core.config.Environment;
 import java.nio.file.Path;
 import java.util.Map;
 import picocli.CommandLine.Option;

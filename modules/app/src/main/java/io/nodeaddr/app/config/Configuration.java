@@ -2,20 +2,21 @@ package io.nodeaddr.app.config;
 
 import io.nodeaddr.aws.AwsProvider;
 import io.nodeaddr.azure.AzureProvider;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.cloud.CloudCalls;
+import io.nodeaddr.cloud.CloudConfig;
+import io.nodeaddr.cloud.CloudProvider;
 import io.nodeaddr.cloudstack.CloudStackProvider;
+import io.nodeaddr.core.Spelling;
+import io.nodeaddr.core.Text;
 import io.nodeaddr.core.UserFacingException;
-import io.nodeaddr.core.cloud.CloudConfig;
-import io.nodeaddr.core.cloud.CloudProvider;
-import io.nodeaddr.core.conf.ConfException;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.conf.Environment;
-import io.nodeaddr.core.conf.Origin;
+import io.nodeaddr.core.config.ConfException;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Environment;
+import io.nodeaddr.core.config.Networking;
+import io.nodeaddr.core.model.Origin;
 import io.nodeaddr.core.policy.AddressPolicy;
-import io.nodeaddr.core.policy.Networking;
-import io.nodeaddr.core.text.Spelling;
-import io.nodeaddr.core.text.Text;
 import io.nodeaddr.gce.GceProvider;
-import io.nodeaddr.internal.daemon.Settings;
 import io.nodeaddr.openstack.OpenStackProvider;
 import io.nodeaddr.vsphere.VsphereProvider;
 import java.util.List;
@@ -25,8 +26,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A cloud.conf that has been read whole. */
 public record Configuration(
-        CloudProvider provider, ConfFile file, Environment environment, CloudConfig cloud, AddressPolicy policy)
-        implements Settings {
+        CloudProvider provider,
+        ConfFile file,
+        Environment environment,
+        CloudConfig cloud,
+        AddressPolicy policy,
+        String nameTag) {
     private static final String NAME_IT =
             "Name its file with --cloud-config or, for plan, explain and config check, its Secret with --cloud-config-secret.";
 
@@ -68,24 +73,33 @@ public record Configuration(
                     .formatted(file.name(), fitting.get(0).name(), provider.name()));
         }
         CloudConfig cloud = provider.read(provider.readsYaml() ? file : file.requireGcfg(), environment);
-        return new Configuration(provider, file, environment, cloud, AddressPolicy.of(file, cloud));
+        return new Configuration(provider, file, environment, cloud, cloud.policy(file), "");
+    }
+
+    public Cloud connect(CloudCalls calls) {
+        return cloud.connect(calls, nameTag);
     }
 
     Configuration withNodeLabels(Map<String, String> labels) {
         return new Configuration(
-                provider, file, environment, cloud, new AddressPolicy(policy.settings(), policy.traits(), labels));
+                provider,
+                file,
+                environment,
+                cloud,
+                new AddressPolicy(policy.settings(), policy.traits(), labels),
+                nameTag);
     }
 
     Configuration withNameTag(String key) {
         if (key.isEmpty()) {
             return this;
         }
-        if (!(cloud instanceof CloudConfig.WithTags tagged)) {
+        if (!cloud.hasTags()) {
             throw new UserFacingException(
                     "--serving-cert-name-tag is not available on %s. Remove it, and name each Node after its instance."
                             .formatted(provider.name()));
         }
-        return new Configuration(provider, file, environment, new NameTagged(tagged, key), policy);
+        return new Configuration(provider, file, environment, cloud, policy, key);
     }
 
     public static List<String> providerNames() {

@@ -1,11 +1,11 @@
 package io.nodeaddr.app.config;
 
 import com.google.common.collect.Maps;
+import io.nodeaddr.core.Spelling;
+import io.nodeaddr.core.Text;
 import io.nodeaddr.core.UserFacingException;
-import io.nodeaddr.core.move.MoveCheck;
-import io.nodeaddr.core.move.MoveChecks;
-import io.nodeaddr.core.text.Spelling;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.policy.move.MoveCheck;
+import io.nodeaddr.core.policy.move.MoveChecks;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.nodeaddr.app.config;
 
+import io.nodeaddr.core.Text;
 import io.nodeaddr.core.UserFacingException;
 import io.nodeaddr.core.cert.ServingCertPolicy;
-import io.nodeaddr.core.net.Cidr;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.model.Cidr;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;

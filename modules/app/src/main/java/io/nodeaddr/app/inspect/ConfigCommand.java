@@ -2,12 +2,12 @@ package io.nodeaddr.app.inspect;
 
 import io.nodeaddr.app.config.Configuration;
 import io.nodeaddr.app.inspect.ConnectionCheck.Result;
-import io.nodeaddr.app.internal.Program;
+import io.nodeaddr.app.terminal.Program;
 import io.nodeaddr.app.terminal.Table;
 import io.nodeaddr.app.terminal.Terminal;
 import io.nodeaddr.app.terminal.Terminal.Style;
-import io.nodeaddr.core.conf.Origin;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.model.Origin;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -1,14 +1,14 @@
 package io.nodeaddr.app.inspect;
 
 import io.nodeaddr.app.config.Configuration;
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.CloudCalls;
-import io.nodeaddr.core.cloud.CloudException;
-import io.nodeaddr.core.cloud.Network;
-import io.nodeaddr.core.conf.Setting;
-import io.nodeaddr.core.policy.Networking;
-import io.nodeaddr.core.text.Spelling;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.cloud.CloudCalls;
+import io.nodeaddr.cloud.CloudException;
+import io.nodeaddr.core.Spelling;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.config.Networking;
+import io.nodeaddr.core.model.Network;
+import io.nodeaddr.core.model.Setting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -22,7 +22,7 @@ final class ConnectionCheck {
     /** Stops at a failed login, so that a wrong password is tried once. */
     static List<Result> run(Configuration configuration) {
         List<Result> results = new ArrayList<>();
-        try (Cloud cloud = configuration.cloud().connect(CloudCalls.unobserved())) {
+        try (Cloud cloud = configuration.connect(CloudCalls.unobserved())) {
             try {
                 results.add(new Result("login", true, true, cloud.logIn()));
             } catch (CloudException e) {

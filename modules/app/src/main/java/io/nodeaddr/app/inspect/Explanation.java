@@ -2,10 +2,10 @@ package io.nodeaddr.app.inspect;
 
 import io.nodeaddr.app.inspect.Survey.Finding;
 import io.nodeaddr.app.inspect.Survey.Outcome;
-import io.nodeaddr.controller.cluster.NodeView;
-import io.nodeaddr.core.cloud.Lookup;
-import io.nodeaddr.core.cloud.Nic;
-import io.nodeaddr.core.node.AddressType;
+import io.nodeaddr.controller.kube.NodeView;
+import io.nodeaddr.core.model.AddressType;
+import io.nodeaddr.core.model.Lookup;
+import io.nodeaddr.core.model.Nic;
 import io.nodeaddr.core.policy.Rule;
 import io.nodeaddr.core.policy.Verdict;
 import java.util.Comparator;

@@ -3,18 +3,18 @@ package io.nodeaddr.app.inspect;
 import io.nodeaddr.app.config.CloudOptions;
 import io.nodeaddr.app.config.ClusterOptions;
 import io.nodeaddr.app.config.Configuration;
-import io.nodeaddr.app.internal.Program;
+import io.nodeaddr.app.terminal.Program;
+import io.nodeaddr.cloud.Cloud;
+import io.nodeaddr.cloud.CloudCalls;
 import io.nodeaddr.controller.kube.KubeApi;
 import io.nodeaddr.controller.kube.KubeReader;
+import io.nodeaddr.core.Text;
 import io.nodeaddr.core.UserFacingException;
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.CloudCalls;
-import io.nodeaddr.core.conf.ConfException;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.conf.Environment;
-import io.nodeaddr.core.conf.Origin;
-import io.nodeaddr.core.conf.TextFile;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.config.ConfException;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Environment;
+import io.nodeaddr.core.config.TextFile;
+import io.nodeaddr.core.model.Origin;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -77,7 +77,7 @@ final class InputOptions {
     <T> T open(Program program, Function<Inputs, T> work) {
         try {
             Configuration configuration = read(program);
-            try (Cloud client = configuration.cloud().connect(CloudCalls.unobserved())) {
+            try (Cloud client = configuration.connect(CloudCalls.unobserved())) {
                 T result = work.apply(new Inputs(configuration, client, cluster(program)));
                 client.warnings().forEach(program.terminal()::note);
                 return result;

@@ -3,7 +3,7 @@ package io.nodeaddr.app.inspect;
 import io.nodeaddr.app.terminal.Table;
 import io.nodeaddr.app.terminal.Terminal;
 import io.nodeaddr.app.terminal.Terminal.Style;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.Text;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

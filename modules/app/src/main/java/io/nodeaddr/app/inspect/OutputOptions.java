@@ -1,7 +1,7 @@
 package io.nodeaddr.app.inspect;
 
 import io.nodeaddr.app.terminal.Terminal;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.Text;
 import picocli.CommandLine.Option;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.MapperFeature;

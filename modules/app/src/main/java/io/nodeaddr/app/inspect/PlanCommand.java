@@ -2,11 +2,11 @@ package io.nodeaddr.app.inspect;
 
 import io.nodeaddr.app.inspect.InputOptions.Inputs;
 import io.nodeaddr.app.inspect.Survey.Finding;
-import io.nodeaddr.app.internal.Program;
+import io.nodeaddr.app.terminal.Program;
 import io.nodeaddr.app.terminal.Terminal;
-import io.nodeaddr.controller.cluster.NodeView;
+import io.nodeaddr.controller.kube.NodeView;
+import io.nodeaddr.core.Text;
 import io.nodeaddr.core.UserFacingException;
-import io.nodeaddr.core.text.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -2,10 +2,10 @@ package io.nodeaddr.app.inspect;
 
 import io.nodeaddr.app.inspect.KubeletProbe.Results;
 import io.nodeaddr.app.inspect.Survey.Finding;
-import io.nodeaddr.core.cloud.Network;
-import io.nodeaddr.core.cloud.Nic;
-import io.nodeaddr.core.policy.Networking;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.config.Networking;
+import io.nodeaddr.core.model.Network;
+import io.nodeaddr.core.model.Nic;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

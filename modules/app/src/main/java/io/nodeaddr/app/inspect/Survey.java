@@ -4,26 +4,26 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nodeaddr.app.config.Configuration;
 import io.nodeaddr.app.terminal.Terminal;
+import io.nodeaddr.cloud.Cloud;
 import io.nodeaddr.controller.NodeWarning;
-import io.nodeaddr.controller.cluster.NodeView;
 import io.nodeaddr.controller.kube.NodeSelector;
+import io.nodeaddr.controller.kube.NodeView;
+import io.nodeaddr.core.Spelling;
+import io.nodeaddr.core.Text;
 import io.nodeaddr.core.UserFacingException;
-import io.nodeaddr.core.cloud.Cloud;
-import io.nodeaddr.core.cloud.Instance;
-import io.nodeaddr.core.cloud.Lookup;
-import io.nodeaddr.core.cloud.NodeIdentity;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.move.MoveChecks;
-import io.nodeaddr.core.net.IpAddress;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Networking;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.IpAddress;
+import io.nodeaddr.core.model.Lookup;
+import io.nodeaddr.core.model.NodeIdentity;
+import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.AddressPolicy;
 import io.nodeaddr.core.policy.Decision;
 import io.nodeaddr.core.policy.Fleet;
 import io.nodeaddr.core.policy.Neighbours;
-import io.nodeaddr.core.policy.Networking;
 import io.nodeaddr.core.policy.NodeChange;
-import io.nodeaddr.core.text.Spelling;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.policy.move.MoveChecks;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -118,7 +118,9 @@ public final class Survey {
                 .file()
                 .withSection(Networking.SECTION, ConfFile.parse("the suggestion", section.getBytes(UTF_8)));
 
-        return examine(earlier.stream().map(Finding::node).toList(), AddressPolicy.of(file, configuration.cloud()));
+        return examine(
+                earlier.stream().map(Finding::node).toList(),
+                configuration.cloud().policy(file));
     }
 
     private List<Finding> examine(Collection<NodeView> wanted, AddressPolicy policy) {

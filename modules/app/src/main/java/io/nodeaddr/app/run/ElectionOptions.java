@@ -2,8 +2,8 @@ package io.nodeaddr.app.run;
 
 import io.nodeaddr.controller.kube.Leadership.Timings;
 import io.nodeaddr.controller.kube.LeaseName;
+import io.nodeaddr.core.Text;
 import io.nodeaddr.core.UserFacingException;
-import io.nodeaddr.core.text.Text;
 import java.time.Duration;
 import java.util.Optional;
 import picocli.CommandLine.Option;

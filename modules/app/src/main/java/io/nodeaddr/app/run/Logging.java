@@ -12,17 +12,4 @@ public final class Logging {
         LogManager.getLogManager().reset();
         Logger.getLogger("").setLevel(Level.OFF);
     }
-
-    /**
-     * A manager that keeps its handlers during shutdown.
-     *
-     * @deprecated nodeaddr logs through Logback, and no longer installs this.
-     */
-    @Deprecated
-    public static final class LastingManager extends LogManager {
-        public LastingManager() {}
-
-        @Override
-        public void reset() {}
-    }
 }

@@ -1,7 +1,7 @@
 package io.nodeaddr.app.run;
 
-import io.nodeaddr.core.text.GoDuration;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.GoDuration;
+import io.nodeaddr.core.Text;
 import java.time.Duration;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;

@@ -5,21 +5,17 @@ import io.nodeaddr.app.config.ClusterOptions;
 import io.nodeaddr.app.config.Configuration;
 import io.nodeaddr.app.config.MoveCheckOptions;
 import io.nodeaddr.app.config.ServingCertOptions;
-import io.nodeaddr.app.internal.Program;
+import io.nodeaddr.app.terminal.Program;
 import io.nodeaddr.controller.Options;
-import io.nodeaddr.controller.internal.probe.TlsDialler;
 import io.nodeaddr.controller.kube.Leadership.Timings;
 import io.nodeaddr.controller.kube.LeaseName;
 import io.nodeaddr.controller.kube.NodeSelector;
+import io.nodeaddr.controller.node.TlsDialler;
+import io.nodeaddr.core.Text;
 import io.nodeaddr.core.UserFacingException;
-import io.nodeaddr.core.conf.Environment;
-import io.nodeaddr.core.move.MoveChecks;
+import io.nodeaddr.core.config.Environment;
 import io.nodeaddr.core.policy.NodeChange;
-import io.nodeaddr.core.text.Text;
-import io.nodeaddr.internal.daemon.Daemon;
-import io.nodeaddr.internal.daemon.Launch;
-import io.nodeaddr.internal.daemon.Log;
-import io.nodeaddr.internal.daemon.Settings;
+import io.nodeaddr.core.policy.move.MoveChecks;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -147,7 +143,7 @@ public final class RunCommand implements Callable<Integer> {
         return new Launch(
                 Program.version(),
                 configuration,
-                new Settings.Source(cloud.files(), variables, cloud::read),
+                new ConfigurationSource(cloud.files(), variables, cloud::read),
                 () -> cluster.connect(variables),
                 options(configuration, checks, selector),
                 selector,
@@ -157,7 +153,7 @@ public final class RunCommand implements Callable<Integer> {
     }
 
     private void announce(Launch launch) {
-        Settings settings = launch.settings();
+        Configuration settings = launch.settings();
         log().info(
                         "Starting nodeaddr {} for {}{}{}.",
                         launch.version(),

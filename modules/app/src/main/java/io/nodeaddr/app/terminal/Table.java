@@ -1,7 +1,7 @@
 package io.nodeaddr.app.terminal;
 
 import io.nodeaddr.app.terminal.Terminal.Style;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.nodeaddr.app.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.Text;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -2,9 +2,9 @@ package io.nodeaddr.app.inspect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nodeaddr.controller.cluster.NodeView;
-import io.nodeaddr.core.cloud.NodeIdentity;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.controller.kube.NodeView;
+import io.nodeaddr.core.model.NodeIdentity;
+import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Reply;
 import io.nodeaddr.testkit.openstack.FakeNeutron;

@@ -3,8 +3,8 @@ package io.nodeaddr.app.inspect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nodeaddr.app.inspect.Survey.Finding;
-import io.nodeaddr.controller.cluster.NodeView;
-import io.nodeaddr.core.move.Handshake;
+import io.nodeaddr.controller.kube.NodeView;
+import io.nodeaddr.core.policy.move.Handshake;
 import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Machine.Port;
 import java.util.List;

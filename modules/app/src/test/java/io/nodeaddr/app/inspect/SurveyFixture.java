@@ -5,14 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.nodeaddr.app.Invocation;
 import io.nodeaddr.app.config.Configuration;
 import io.nodeaddr.app.terminal.Terminal;
-import io.nodeaddr.controller.cluster.NodeView;
-import io.nodeaddr.core.cloud.CloudCalls;
-import io.nodeaddr.core.cloud.NodeIdentity;
-import io.nodeaddr.core.conf.ConfFile;
-import io.nodeaddr.core.conf.Environment;
-import io.nodeaddr.core.node.AddressType;
-import io.nodeaddr.core.node.NodeAddress;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.cloud.CloudCalls;
+import io.nodeaddr.controller.kube.NodeView;
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Environment;
+import io.nodeaddr.core.model.AddressType;
+import io.nodeaddr.core.model.NodeAddress;
+import io.nodeaddr.core.model.NodeIdentity;
+import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.testkit.FakeOpenStack;
 import io.nodeaddr.testkit.Machine;
 import java.io.PrintWriter;
@@ -51,7 +51,7 @@ abstract class SurveyFixture {
     Survey survey(String networking, List<NodeView> nodes) {
         ConfFile file = ConfFile.parse("cloud.conf", (fake.conf() + "[Networking]\n" + networking).getBytes(UTF_8));
         Configuration configuration = Configuration.read(null, Optional.of(file), new Environment(Map.of()));
-        return new Survey(configuration, configuration.cloud().connect(CloudCalls.unobserved()), nodes, silent());
+        return new Survey(configuration, configuration.connect(CloudCalls.unobserved()), nodes, silent());
     }
 
     static NodeView with(NodeView node, NodeState state) {

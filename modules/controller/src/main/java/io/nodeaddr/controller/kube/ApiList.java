@@ -3,7 +3,6 @@ package io.nodeaddr.controller.kube;
 import com.google.common.base.Strings;
 import com.google.common.net.UrlEscapers;
 import io.fabric8.kubernetes.api.model.ListMeta;
-import io.nodeaddr.controller.cluster.ClusterException;
 import java.io.InputStream;
 import java.util.function.Consumer;
 import tools.jackson.core.JsonParser;

@@ -3,11 +3,11 @@ package io.nodeaddr.controller.kube;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.google.common.base.CharMatcher;
+import io.nodeaddr.core.Text;
 import io.nodeaddr.core.UserFacingException;
 import io.nodeaddr.core.cert.ServingRequest;
 import io.nodeaddr.core.cert.ServingRequest.Algorithm;
-import io.nodeaddr.core.net.IpAddress;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.model.IpAddress;
 import java.io.IOException;
 import java.io.StringReader;
 import java.net.InetAddress;

@@ -1,8 +1,6 @@
 package io.nodeaddr.controller.kube;
 
 import io.fabric8.kubernetes.client.informers.cache.ItemStore;
-import io.nodeaddr.controller.cluster.Approval;
-import io.nodeaddr.controller.cluster.RequestView;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.nodeaddr.controller.kube;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
-import io.nodeaddr.controller.cluster.Cluster.Watcher;
+import io.nodeaddr.controller.kube.Cluster.Watcher;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
 import io.fabric8.kubernetes.client.Config;
+import io.nodeaddr.cloud.http.Proxies;
+import io.nodeaddr.cloud.http.ProxyUrl;
+import io.nodeaddr.cloud.http.Urls;
 import io.nodeaddr.core.UserFacingException;
-import io.nodeaddr.core.conf.Environment;
-import io.nodeaddr.core.conf.TextFile;
-import io.nodeaddr.internal.kit.Proxies;
-import io.nodeaddr.internal.kit.ProxyUrl;
-import io.nodeaddr.internal.kit.Urls;
+import io.nodeaddr.core.config.Environment;
+import io.nodeaddr.core.config.TextFile;
 import java.io.File;
 import java.net.URI;
 import java.nio.file.Files;

@@ -2,9 +2,9 @@ package io.nodeaddr.controller.kube;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.nodeaddr.cloud.http.KeyPairs;
 import io.nodeaddr.core.UserFacingException;
-import io.nodeaddr.core.conf.TextFile;
-import io.nodeaddr.core.internal.KeyPairs;
+import io.nodeaddr.core.config.TextFile;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;

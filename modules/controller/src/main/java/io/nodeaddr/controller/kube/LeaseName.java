@@ -1,7 +1,7 @@
 package io.nodeaddr.controller.kube;
 
+import io.nodeaddr.core.Text;
 import io.nodeaddr.core.UserFacingException;
-import io.nodeaddr.core.text.Text;
 import java.util.regex.Pattern;
 
 /** The name of nodeaddr's Lease in kube-system. Taking a CCM's Lease would stop its load balancers and routes. */

@@ -2,11 +2,10 @@ package io.nodeaddr.controller.kube;
 
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
-import io.nodeaddr.controller.cluster.NodeView;
-import io.nodeaddr.core.cloud.NodeIdentity;
-import io.nodeaddr.core.node.AddressType;
-import io.nodeaddr.core.node.NodeAddress;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.model.AddressType;
+import io.nodeaddr.core.model.NodeAddress;
+import io.nodeaddr.core.model.NodeIdentity;
+import io.nodeaddr.core.model.NodeState;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -2,8 +2,8 @@ package io.nodeaddr.controller.kube;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import io.nodeaddr.core.Text;
 import io.nodeaddr.core.UserFacingException;
-import io.nodeaddr.core.text.Text;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

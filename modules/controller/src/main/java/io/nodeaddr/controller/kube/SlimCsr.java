@@ -13,8 +13,6 @@ import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Kind;
 import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.Version;
-import io.nodeaddr.controller.cluster.Approval;
-import io.nodeaddr.controller.cluster.RequestView;
 import io.nodeaddr.core.UserFacingException;
 import io.nodeaddr.core.cert.ServingCertPolicy;
 import io.nodeaddr.core.cert.ServingRequest;

@@ -1,10 +1,10 @@
 package io.nodeaddr.controller.fake;
 
 import com.google.common.collect.Lists;
-import io.nodeaddr.core.cloud.Lookup;
-import io.nodeaddr.core.node.AddressType;
-import io.nodeaddr.core.node.NodeAddress;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.model.AddressType;
+import io.nodeaddr.core.model.Lookup;
+import io.nodeaddr.core.model.NodeAddress;
+import io.nodeaddr.core.model.NodeState;
 import java.util.List;
 
 /** A CCM's node controller. It publishes every NIC, with network {@code b} first. */

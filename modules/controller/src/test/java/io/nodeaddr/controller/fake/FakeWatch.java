@@ -1,7 +1,7 @@
 package io.nodeaddr.controller.fake;
 
 import com.google.common.collect.Comparators;
-import io.nodeaddr.controller.cluster.Cluster;
+import io.nodeaddr.controller.kube.Cluster;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;

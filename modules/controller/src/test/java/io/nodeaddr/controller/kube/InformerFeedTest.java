@@ -8,8 +8,6 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.nodeaddr.controller.cluster.Cluster;
-import io.nodeaddr.controller.cluster.NodeView;
 import io.nodeaddr.controller.kube.StubApi.Reply;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;

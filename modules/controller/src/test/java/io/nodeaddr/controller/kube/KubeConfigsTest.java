@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.client.Config;
 import io.nodeaddr.core.UserFacingException;
-import io.nodeaddr.core.conf.Environment;
+import io.nodeaddr.core.config.Environment;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

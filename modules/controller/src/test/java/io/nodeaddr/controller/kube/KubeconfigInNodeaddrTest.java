@@ -4,9 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nodeaddr.controller.cluster.ClusterException;
 import io.nodeaddr.core.UserFacingException;
-import io.nodeaddr.core.conf.Environment;
+import io.nodeaddr.core.config.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

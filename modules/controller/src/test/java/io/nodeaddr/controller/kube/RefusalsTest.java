@@ -4,9 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.nodeaddr.controller.cluster.ClusterException;
-import io.nodeaddr.controller.cluster.ClusterException.Kind;
-import io.nodeaddr.controller.cluster.NodeView;
+import io.nodeaddr.controller.kube.ClusterException.Kind;
 import io.nodeaddr.controller.kube.StubApi.Reply;
 import java.time.Duration;
 import java.util.List;

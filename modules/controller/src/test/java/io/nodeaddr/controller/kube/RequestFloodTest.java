@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import io.fabric8.kubernetes.api.model.certificates.v1.CertificateSigningRequest;
 import io.fabric8.kubernetes.api.model.certificates.v1.CertificateSigningRequestStatusBuilder;
-import io.nodeaddr.controller.cluster.Approval;
-import io.nodeaddr.controller.cluster.RequestView;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

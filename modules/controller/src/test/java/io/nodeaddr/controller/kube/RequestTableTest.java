@@ -5,9 +5,8 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.google.common.primitives.Bytes;
 import io.fabric8.kubernetes.api.model.certificates.v1.CertificateSigningRequest;
-import io.nodeaddr.controller.cluster.RequestView;
-import io.nodeaddr.core.net.IpAddress;
-import io.nodeaddr.core.text.Text;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.model.IpAddress;
 import java.security.KeyPair;
 import java.util.Arrays;
 import java.util.Collections;

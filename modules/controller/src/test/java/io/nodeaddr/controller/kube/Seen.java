@@ -1,6 +1,5 @@
 package io.nodeaddr.controller.kube;
 
-import io.nodeaddr.controller.cluster.Cluster;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;

@@ -2,9 +2,9 @@ package io.nodeaddr.controller.kube;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nodeaddr.controller.internal.probe.TlsDialler;
-import io.nodeaddr.core.move.Handshake;
-import io.nodeaddr.core.net.IpAddress;
+import io.nodeaddr.controller.node.TlsDialler;
+import io.nodeaddr.core.model.IpAddress;
+import io.nodeaddr.core.policy.move.Handshake;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;

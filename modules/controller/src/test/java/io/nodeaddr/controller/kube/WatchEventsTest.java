@@ -4,10 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.WatchEvent;
-import io.nodeaddr.controller.cluster.NodeView;
-import io.nodeaddr.core.cloud.NodeIdentity;
-import io.nodeaddr.core.node.NodeAddress;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.model.NodeAddress;
+import io.nodeaddr.core.model.NodeIdentity;
+import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.NodeChange;
 import java.io.IOException;
 import java.nio.file.Files;

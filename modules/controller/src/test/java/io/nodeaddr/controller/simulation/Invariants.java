@@ -3,14 +3,14 @@ package io.nodeaddr.controller.simulation;
 import static java.time.Duration.ofMillis;
 
 import com.google.common.collect.Iterables;
-import io.nodeaddr.controller.cluster.NodeView;
 import io.nodeaddr.controller.fake.FakeCluster;
 import io.nodeaddr.controller.fake.FakeLoop;
 import io.nodeaddr.controller.fake.Machines;
 import io.nodeaddr.controller.fake.Rig;
-import io.nodeaddr.core.cloud.Nic;
-import io.nodeaddr.core.node.AddressType;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.controller.kube.NodeView;
+import io.nodeaddr.core.model.AddressType;
+import io.nodeaddr.core.model.Nic;
+import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.Decision;
 import io.nodeaddr.core.policy.Fleet;
 import io.nodeaddr.core.policy.HoldReason;

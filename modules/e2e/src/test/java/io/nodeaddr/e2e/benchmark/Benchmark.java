@@ -1,6 +1,6 @@
 package io.nodeaddr.e2e.benchmark;
 
-import io.nodeaddr.core.text.GoDuration;
+import io.nodeaddr.core.GoDuration;
 import io.nodeaddr.e2e.rig.ControlPlane;
 import io.nodeaddr.e2e.rig.Lab;
 import io.nodeaddr.e2e.rig.Programs;

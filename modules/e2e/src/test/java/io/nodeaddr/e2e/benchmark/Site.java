@@ -6,7 +6,7 @@ import io.fabric8.kubernetes.api.model.NodeBuilder;
 import io.fabric8.kubernetes.api.model.Taint;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
-import io.nodeaddr.core.node.NodeState;
+import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.e2e.rig.Account;
 import io.nodeaddr.e2e.rig.Lab;
 import io.nodeaddr.e2e.rig.Nodes;

@@ -1,0 +1,124 @@
+package io.nodeaddr.azure;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
+import io.nodeaddr.azure.Facts.Card;
+import io.nodeaddr.azure.Facts.IpConfig;
+import io.nodeaddr.azure.Facts.Vm;
+import io.nodeaddr.cloud.CloudException;
+import io.nodeaddr.cloud.CloudException.Kind;
+import io.nodeaddr.core.Text;
+import io.nodeaddr.core.model.Cidr;
+import io.nodeaddr.core.model.Instance;
+import io.nodeaddr.core.model.IpAddress;
+import io.nodeaddr.core.model.IpFamily;
+import io.nodeaddr.core.model.Network;
+import io.nodeaddr.core.model.Nic;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Turns a VM and its parts into an instance. Those that are alike share their networks and placements. */
+final class InstanceMapper {
+    private static final Pattern SUBNET = Pattern.compile("(?i)(.*/virtualNetworks/([^/]+))/subnets/([^/]+)");
+
+    private final Interner<Network> networks = Interners.newWeakInterner();
+    private final Interner<Instance.Placement> placements = Interners.newWeakInterner();
+    private final Cache<String, String> faultDomains =
+            CacheBuilder.newBuilder().expireAfterAccess(Duration.ofHours(1)).build();
+
+    /** A subnet answers to its own name and ID, and to those of its virtual network. */
+    static Network network(String subnetId) {
+        Matcher id = SUBNET.matcher(subnetId);
+        if (!id.matches()) {
+            throw new CloudException(
+                    Kind.MALFORMED, "Resource Manager gave %s as a subnet's ID.".formatted(Text.quote(subnetId)));
+        }
+        return new Network(id.group(3), List.of(id.group(3), id.group(2), subnetId, id.group(1)), true);
+    }
+
+    /** Asks once for each VM. The answer is empty until the VM has been placed. */
+    String faultDomain(Vm vm, Supplier<String> ask) {
+        String key = vm.ref() + " " + vm.uuid();
+        String domain = Objects.requireNonNullElseGet(faultDomains.getIfPresent(key), ask);
+        if (!domain.isEmpty()) {
+            faultDomains.put(key, domain);
+        }
+        return domain;
+    }
+
+    Instance instance(Vm vm, String zone, List<Card> cards, Function<Ref, String> publicIps) {
+        if (cards.isEmpty()) {
+            throw unreadable(vm.ref(), "no network interface");
+        }
+        // A uniform scale set may mark the primary NIC only on the NIC itself.
+        Predicate<Card> isPrimary =
+                card -> vm.primaryNic().map(card.ref()::equals).orElse(card.primary());
+        List<Nic> nics = new ArrayList<>();
+        cards.stream()
+                .sorted(Comparator.comparing(card -> !isPrimary.test(card)))
+                .forEachOrdered(card -> nics.add(nic(card, nics.size(), publicIps)));
+        List<String> names = Stream.of(vm.name(), vm.computerName())
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .toList();
+        return new Instance(
+                vm.ref().toString(),
+                vm.providerId(),
+                nics,
+                true,
+                List.of(),
+                new Instance.Names(List.of(), names, vm.taggedName()),
+                placements.intern(new Instance.Placement(vm.size(), zone, vm.location(), Map.of())),
+                Instance.Membership.ACCEPTED);
+    }
+
+    /** The first address of each family is the node's own. Azure CNI's pods have the others, or whole blocks. */
+    private Nic nic(Card card, int position, Function<Ref, String> publicIps) {
+        List<IpConfig> configs = new ArrayList<>(card.configs());
+        configs.sort(Comparator.comparing(config -> !config.primary())); // a sole or an IPv6 one has no mark
+        List<Nic.Address> addresses = new ArrayList<>();
+        List<Cidr> blocks = new ArrayList<>();
+        Set<IpFamily> families = new HashSet<>();
+        for (IpConfig config : configs) {
+            if (config.address().contains("/")) {
+                blocks.add(Cidr.parse(config.address())
+                        .orElseThrow(() -> unreadable(card.ref(), "the block " + Text.quote(config.address()))));
+                continue;
+            } else if (config.address().isEmpty() && !config.primary()) {
+                continue; // a pod's address that is still being assigned must not hold the Node
+            }
+            IpAddress ip = address(card.ref(), config.address());
+            boolean isOwn = families.add(ip.family());
+            List<Nic.PublicAddress> translated = config.publicIp().stream()
+                    .map(publicIps)
+                    .filter(text -> !text.isEmpty())
+                    .map(text -> new Nic.PublicAddress(address(card.ref(), text), isOwn && position == 0))
+                    .toList();
+            addresses.add(new Nic.Address(ip, isOwn ? Nic.Mark.PRIMARY : Nic.Mark.SECONDARY, translated));
+        }
+        Network network = networks.intern(network(card.subnetId()));
+        return new Nic(card.ref().name(), position, network, Nic.Kind.PLAIN, true, addresses, blocks);
+    }
+
+    private static IpAddress address(Ref nic, String text) {
+        return IpAddress.parse(text).orElseThrow(() -> unreadable(nic, "the address " + Text.quote(text)));
+    }
+
+    private static CloudException unreadable(Ref resource, String what) {
+        return new CloudException(Kind.MALFORMED, "Resource Manager describes %s with %s.".formatted(resource, what));
+    }
+}

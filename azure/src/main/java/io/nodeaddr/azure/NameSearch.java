@@ -1,0 +1,112 @@
+package io.nodeaddr.azure;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.SetMultimap;
+import io.nodeaddr.azure.Facts.Vm;
+import io.nodeaddr.cloud.CloudException;
+import io.nodeaddr.cloud.lookup.NameMatch;
+import io.nodeaddr.cloud.lookup.Uuids;
+import io.nodeaddr.core.model.Lookup.Match;
+import io.nodeaddr.core.model.NodeIdentity;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The VMs of one resource group that could be some Nodes without a providerID. It takes lists, because the computer
+ * name alone ties a scale set's VM to its Node, and no call asks for that.
+ */
+final class NameSearch {
+    /** A uniform scale set appends the VM's number to its prefix, as so many base-36 digits. */
+    private static final int DIGITS = 6;
+
+    private static final Pattern REGIONAL_NAME = Pattern.compile("[^.]+\\.([^.]+)\\.cloudapp\\.azure\\.com");
+
+    private final Set<String> clues = new HashSet<>();
+    private final SetMultimap<String, Vm> byClue =
+            MultimapBuilder.hashKeys().hashSetValues(1).build();
+
+    /** Makes the calls, and throws if one fails: a list that was not read could hide a namesake. */
+    NameSearch(Arm arm, Home group, boolean hasUniformSets, List<NodeIdentity> nodes) {
+        Set<String> prefixes = new HashSet<>();
+        for (NodeIdentity node : nodes) {
+            String label = NameMatch.labelOf(node.name());
+            clues.add(label);
+            clues.addAll(uuidsOf(node));
+            prefixes.add(label.substring(0, Math.max(0, label.length() - DIGITS)));
+        }
+        clues.remove("");
+        arm.vms(group, this::keep);
+        if (hasUniformSets) {
+            arm.uniformSets(group).stream()
+                    .filter(set -> prefixes.contains(set.prefix()))
+                    .forEach(set -> arm.vms(set.home(), this::keep));
+        }
+    }
+
+    /** The VM whose name and ID are both the Node's. It takes one request, where the lists can take half a minute. */
+    static Optional<Vm> direct(Arm arm, Home group, NodeIdentity node) {
+        if (node.systemUuid().isEmpty() || !Ref.NAME.matcher(node.name()).matches()) {
+            return Optional.empty();
+        }
+        try {
+            return arm.vm(new Ref(group.subscription(), group.group(), List.of(node.name())))
+                    .filter(vm -> uuidsOf(node).contains(vm.uuid()));
+        } catch (CloudException e) {
+            return Optional.empty(); // the lists decide, or report the failure
+        }
+    }
+
+    /** By the whole name, then by systemUUID, then by the name's first label. */
+    NameMatch<Vm> match(NodeIdentity node) {
+        NameMatch<Vm> byName = NameMatch.of(
+                node.name(),
+                byClue.get(NameMatch.labelOf(node.name())).stream()
+                        .filter(vm -> !standsElsewhere(node, vm))
+                        .toList(),
+                vm -> vm.name().equalsIgnoreCase(node.name()) ? vm.name() : vm.computerName());
+        NameMatch<Vm> byUuid = matchSystemUuid(node);
+        return byName.isSettled() || byUuid.instances().isEmpty() ? byName : byUuid;
+    }
+
+    NameMatch<Vm> matchSystemUuid(NodeIdentity node) {
+        return new NameMatch<>(
+                uuidsOf(node).stream()
+                        .flatMap(uuid ->
+                                byClue.get(uuid).stream().filter(vm -> vm.uuid().equals(uuid)))
+                        .distinct()
+                        .toList(),
+                Match.SYSTEM_UUID);
+    }
+
+    /** Whether the Node's domain names another region than the VM's, or is not that of the VM's computer name. */
+    private static boolean standsElsewhere(NodeIdentity node, Vm vm) {
+        String name = Ascii.toLowerCase(node.name());
+        Matcher regional = REGIONAL_NAME.matcher(name);
+        return regional.matches()
+                ? !regional.group(1).equals(vm.location())
+                : name.contains(".")
+                        && vm.computerName().contains(".")
+                        && !name.equals(vm.computerName())
+                        && !name.equals(vm.name());
+    }
+
+    private boolean keep(List<Vm> page) {
+        for (Vm vm : page) {
+            Stream.of(NameMatch.labelOf(vm.name()), NameMatch.labelOf(vm.computerName()), vm.uuid())
+                    .filter(clues::contains)
+                    .forEach(clue -> byClue.put(clue, vm));
+        }
+        return true;
+    }
+
+    private static List<String> uuidsOf(NodeIdentity node) {
+        String uuid = Ascii.toLowerCase(node.systemUuid());
+        return List.of(uuid, Uuids.swapped(uuid));
+    }
+}

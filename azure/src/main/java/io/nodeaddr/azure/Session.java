@@ -1,0 +1,158 @@
+package io.nodeaddr.azure;
+
+import static com.google.common.base.Strings.nullToEmpty;
+
+import com.azure.core.credential.AccessToken;
+import com.azure.core.http.HttpPipeline;
+import com.azure.core.http.rest.PagedIterable;
+import com.azure.core.http.rest.PagedResponse;
+import com.azure.core.http.rest.Response;
+import com.azure.core.util.Context;
+import com.azure.resourcemanager.compute.fluent.ComputeManagementClient;
+import com.azure.resourcemanager.compute.implementation.ComputeManagementClientBuilder;
+import com.azure.resourcemanager.network.fluent.NetworkManagementClient;
+import com.azure.resourcemanager.network.implementation.NetworkManagementClientBuilder;
+import com.google.common.base.Ascii;
+import com.google.common.base.Suppliers;
+import io.nodeaddr.cloud.CloudCalls;
+import io.nodeaddr.cloud.CloudException;
+import io.nodeaddr.cloud.CloudException.Kind;
+import io.nodeaddr.cloud.auth.OAuth;
+import io.nodeaddr.cloud.auth.Tokens;
+import io.nodeaddr.cloud.http.Http;
+import io.nodeaddr.cloud.http.Reply;
+import io.nodeaddr.cloud.http.Request;
+import io.nodeaddr.cloud.lookup.Pages;
+import java.net.URI;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** The SDK's clients, and the way that each of their requests takes: with a token, and through {@link CloudCalls}. */
+final class Session {
+    static final String SERVICE = "Azure Resource Manager";
+
+    private static final Tokens.Timings TIMINGS = OAuth.renewedBeforeTheEnd(Duration.ofMinutes(4));
+
+    private final Login login;
+    private final Tokens<AccessToken> tokens;
+    private final Supplier<ComputeManagementClient> compute;
+    private final Function<String, NetworkManagementClient> newNetwork;
+    private final Map<String, NetworkManagementClient> networks = new ConcurrentHashMap<>();
+
+    Session(
+            String subscription,
+            CloudChoice cloud,
+            Credential credential,
+            Http http,
+            CloudCalls calls,
+            InstantSource clock) {
+        this.login = new Login(cloud, credential, http, calls);
+        Supplier<Endpoints> endpoints = Suppliers.memoize(login::endpoints);
+        Supplier<HttpPipeline> pipeline =
+                () -> new SdkHttp(SERVICE, endpoints.get().resourceManager(), this::exchange).pipeline();
+        this.tokens = new Tokens<>(() -> login.token(endpoints.get()), TIMINGS, clock, http.background());
+        this.compute = Suppliers.memoize(() -> new ComputeManagementClientBuilder()
+                .pipeline(pipeline.get())
+                .endpoint(endpoints.get().resourceManager())
+                .subscriptionId(subscription)
+                .buildClient());
+        this.newNetwork = owner -> new NetworkManagementClientBuilder()
+                .pipeline(pipeline.get())
+                .endpoint(endpoints.get().resourceManager())
+                .subscriptionId(owner)
+                .buildClient();
+    }
+
+    ComputeManagementClient compute() {
+        return compute.get();
+    }
+
+    /** A network resource may be in another subscription than the VMs. */
+    NetworkManagementClient network(Home home) {
+        return networks.computeIfAbsent(home.subscription(), newNetwork);
+    }
+
+    /** Empty only if Resource Manager itself says that the resource does not exist. */
+    <M, T extends Facts> Optional<T> get(
+            Resource type, Ref ref, Function<M, T> slim, Function<Context, Response<M>> request) {
+        try {
+            return Optional.of(call(type, ref.home(), ref.toString(), false, context -> {
+                T found = slim.apply(request.apply(context).getValue());
+                if (!found.ref().equals(ref)) {
+                    throw type.malformed();
+                }
+                return found;
+            }));
+        } catch (CloudException e) {
+            if (e.kind() == Kind.NOT_FOUND) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    /** Reads pages for as long as {@code wantsMore} asks for the next. */
+    <M, T> void list(
+            Resource type,
+            Home home,
+            Function<M, T> slim,
+            Predicate<List<T>> wantsMore,
+            Function<Context, PagedIterable<M>> request) {
+        Function<String, Pages.Page<T>> fetch = link -> call(type, home, home.toString(), true, context -> {
+            PagedIterable<M> list = request.apply(context);
+            PagedResponse<M> page = (link.isEmpty() ? list.iterableByPage() : list.iterableByPage(link))
+                    .iterator()
+                    .next();
+            return new Pages.Page<>(
+                    page.getValue().stream().map(slim).toList(), nullToEmpty(page.getContinuationToken()));
+        });
+        Pages.read(type.permission() + " in " + home, fetch, wantsMore);
+    }
+
+    private <T> T call(Resource type, Home home, String subject, boolean isList, Function<Context, T> request) {
+        String operation = (isList ? "list_" : "get_") + Ascii.toLowerCase(type.name());
+        return tokens.authorized(token -> login.calls().call(operation, List.of(subject), () -> {
+            try {
+                return request.apply(new Context(Errand.class, new Errand(type, home, isList, token)));
+            } catch (CloudException e) {
+                throw e;
+            } catch (RuntimeException e) {
+                throw type.malformed(); // the SDK's message may quote the reply
+            }
+        }));
+    }
+
+    private Reply exchange(Request request, Context context) {
+        Errand errand = (Errand) context.getData(Errand.class).orElseThrow();
+        Map<String, String> headers = Map.of(
+                "Accept",
+                "application/json",
+                "Authorization",
+                "Bearer " + errand.token().getToken());
+        Reply reply = login.http()
+                .send(Request.get(SERVICE, login.cloud().isStack() ? forStack(request.url()) : request.url(), headers));
+        if (!reply.isSuccess()) {
+            throw errand.type().failure(reply, errand.home());
+        }
+        if (errand.isList() && !Json.isPage(reply)) {
+            throw errand.type().malformed();
+        }
+        return reply;
+    }
+
+    /** The versions of the profile 2020-09-01-hybrid. The calls for a scale set's networking are older still. */
+    private static URI forStack(URI url) {
+        String version = url.getPath().contains("/Microsoft.Network/") ? "2018-11-01" : "2020-06-01";
+        return URI.create(url.toString().replaceFirst("(?<=[?&]api-version=)202[-0-9]+", version));
+    }
+
+    /** What a request is for. It travels through the SDK in the call's context. */
+    private record Errand(Resource type, Home home, boolean isList, AccessToken token) {}
+}

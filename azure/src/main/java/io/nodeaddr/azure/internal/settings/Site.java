@@ -1,9 +1,0 @@
-package io.nodeaddr.azure.internal.settings;
-
-/**
- * Where the cluster's VMs are.
- *
- * @param group for a Node that names no other
- * @param hasUniformSets whether a Node's name is looked for in uniform scale sets too
- */
-public record Site(String subscription, String group, boolean hasUniformSets) {}

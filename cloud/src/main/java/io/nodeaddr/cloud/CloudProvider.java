@@ -1,0 +1,43 @@
+package io.nodeaddr.cloud;
+
+import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.Environment;
+import java.util.List;
+import java.util.Map;
+
+/** The way into one cloud's module. Nothing here loads the cloud's SDK, so that all providers can be listed. */
+public interface CloudProvider {
+    /** The value of {@code --cloud-provider}. */
+    String name();
+
+    /** Other values of {@code --cloud-provider} that mean this cloud. */
+    default List<String> aliases() {
+        return List.of();
+    }
+
+    /** Whether its file may be YAML or JSON, which it then takes from {@link ConfFile#otherText}. */
+    default boolean readsYaml() {
+        return false;
+    }
+
+    /** Whether the file has a key that only this cloud uses. */
+    boolean recognises(ConfFile file);
+
+    /** Whether the cloud cannot be reached without a cloud.conf. */
+    boolean needsFile();
+
+    /** Whether a providerID is this cloud's, well-formed or not. A Node with any other is left alone. */
+    boolean owns(String providerId);
+
+    /** Labels, with their values, by which a Node says that it is none of this cloud's. Such a Node is left alone too. */
+    default Map<String, String> ignoreLabels() {
+        return Map.of();
+    }
+
+    /**
+     * Reads the cloud's keys and the files that they name, and makes no network call.
+     *
+     * @throws io.nodeaddr.core.config.ConfException if the settings cannot work
+     */
+    CloudConfig read(ConfFile file, Environment environment);
+}

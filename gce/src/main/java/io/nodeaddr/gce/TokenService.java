@@ -1,0 +1,81 @@
+package io.nodeaddr.gce;
+
+import com.google.common.collect.Comparators;
+import com.google.gson.JsonObject;
+import io.nodeaddr.cloud.CloudException;
+import io.nodeaddr.cloud.CloudException.Kind;
+import io.nodeaddr.cloud.http.Request;
+import io.nodeaddr.core.model.Setting;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The service at {@code token-url}. It is asked at upstream's pace, since many clusters may share it. */
+final class TokenService implements Supplier<Token> {
+    private static final String TITLE = "the service at token-url";
+    private static final Duration INTERVAL = Duration.ofSeconds(20);
+    private static final int BURST = 3;
+    private static final String SPENT = "%s is asked at most once in %ds, and its last token is already spent."
+            .formatted(TITLE, INTERVAL.toSeconds());
+
+    private final CredentialSource.TokenUrl service;
+    private final MetadataServer vm;
+
+    /** When the calls made so far would have ended, had each taken a whole interval. */
+    private Instant paidUntil = Instant.EPOCH;
+
+    /** A failure that used up the turns says more than the limit does. */
+    private String whyNoTurn = SPENT;
+
+    TokenService(CredentialSource.TokenUrl service, MetadataServer vm) {
+        this.service = service;
+        this.vm = vm;
+    }
+
+    @Override
+    public synchronized Token get() {
+        Token own = vm.token();
+        return vm.calls().call("token_url", () -> {
+            takeTurn(vm.clock().instant());
+            try {
+                whyNoTurn = SPENT;
+                return exchange(own);
+            } catch (CloudException e) {
+                whyNoTurn = e.getMessage();
+                throw e;
+            }
+        });
+    }
+
+    private void takeTurn(Instant now) {
+        if (paidUntil.isAfter(now.plus(INTERVAL.multipliedBy(BURST - 1)))) {
+            throw new CloudException(Kind.THROTTLED, whyNoTurn);
+        }
+        paidUntil = Comparators.max(paidUntil, now).plus(INTERVAL);
+    }
+
+    private Token exchange(Token own) {
+        String body = service.body().map(Setting::value).orElse("");
+        Request request = new Request(TITLE, "POST", service.url(), Map.of("Authorization", own.authorization()), body);
+        try {
+            JsonObject reply =
+                    Json.object(Refusal.check(vm.http().send(request)).text());
+            return Token.from(TITLE, Json.text(reply, "accessToken"), timeOf(Json.text(reply, "expireTime")));
+        } catch (Refusal refusal) {
+            String words = "%s refused the login (HTTP %d). Check token-url and token-body.";
+            throw refusal.asFailure(TITLE, Kind.UNAUTHORIZED, words.formatted(TITLE, refusal.status()));
+        }
+    }
+
+    private static @Nullable Instant timeOf(String text) {
+        try {
+            return OffsetDateTime.parse(text).toInstant();
+        } catch (DateTimeParseException e) {
+            return null;
+        }
+    }
+}

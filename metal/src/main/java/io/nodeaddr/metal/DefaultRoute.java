@@ -1,0 +1,25 @@
+package io.nodeaddr.metal;
+
+import io.nodeaddr.core.model.IpAddress;
+import io.nodeaddr.core.model.IpFamily;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A default route of the main table.
+ *
+ * @param source the route's {@code src}, by which routing daemons name the host's own address
+ * @param hops several for a multipath route
+ */
+record DefaultRoute(IpFamily family, long metric, @Nullable IpAddress source, List<Hop> hops) {
+    DefaultRoute {
+        hops = List.copyOf(hops);
+    }
+
+    /** The gateway of an IPv4 route may be an IPv6 address (RFC 5549). */
+    record Hop(String device, @Nullable IpAddress gateway, boolean alive) {}
+
+    List<Hop> liveHops() {
+        return hops.stream().filter(Hop::alive).toList();
+    }
+}

@@ -1,9 +1,0 @@
-package io.nodeaddr.controller.internal.state;
-
-/** Keeps work that concerns one Node in front of work that concerns all of them. */
-public enum Priority {
-    /** The Node itself changed, or something that was under way for it has ended. */
-    URGENT,
-    /** A sweep or a reload came by. */
-    ROUTINE
-}
