@@ -7,8 +7,8 @@ import io.nodeaddr.core.model.GuestReport;
 import io.nodeaddr.core.model.Instance;
 import io.nodeaddr.core.model.IpFamily;
 import io.nodeaddr.core.model.Setting;
-import io.nodeaddr.core.model.Steps;
 import io.nodeaddr.core.policy.AddressPolicy;
+import io.nodeaddr.core.policy.Selectors;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,8 +19,8 @@ public interface CloudConfig {
     Optional<Setting<List<IpFamily>>> families();
 
     /** The cloud's own keys that select addresses. */
-    default Steps steps() {
-        return Steps.NONE;
+    default Selectors selectors() {
+        return Selectors.DEFAULT;
     }
 
     default CloudTraits traits() {
@@ -39,7 +39,7 @@ public interface CloudConfig {
 
     /** For this cloud, with the {@code [Networking]} of this file. */
     default AddressPolicy policy(ConfFile file) {
-        return new AddressPolicy(Networking.read(file, families()).withSteps(steps()), traits(), Map.of());
+        return new AddressPolicy(Networking.read(file, families()), selectors(), traits(), Map.of());
     }
 
     /**

@@ -12,7 +12,9 @@ import io.nodeaddr.core.config.TextFile;
 import io.nodeaddr.core.model.Cidr;
 import io.nodeaddr.core.model.Origin;
 import io.nodeaddr.core.model.Setting;
-import io.nodeaddr.core.model.Steps;
+import io.nodeaddr.core.policy.AddressMatcher;
+import io.nodeaddr.core.policy.Selector;
+import io.nodeaddr.core.policy.Selectors;
 import java.security.cert.Certificate;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,7 +25,10 @@ import java.util.regex.Pattern;
 
 /** The CCM's file, in gcfg or YAML, with the variables that override it. */
 record Settings(
-        List<Connection> vcenters, Optional<Categories> categories, Steps steps, Optional<Origin> nsxtLoadBalancer) {
+        List<Connection> vcenters,
+        Optional<Categories> categories,
+        Selectors selectors,
+        Optional<Origin> nsxtLoadBalancer) {
     private static final Pattern GCFG = Pattern.compile("(?m)^\\s*+\\[(?i:Global|VirtualCenter)");
 
     static Settings read(ConfFile file, Environment environment, Duration timeout) {
@@ -70,7 +75,9 @@ record Settings(
             return new Settings(
                     vcenters(global, sections),
                     categories(labels),
-                    new Steps(side(nodes, "internal"), side(nodes, "external")),
+                    new Selectors(
+                            selector(nodes, "internal", List.of(AddressMatcher.ANY)),
+                            selector(nodes, "external", List.of())),
                     nsxtLoadBalancer);
         }
 
@@ -107,12 +114,16 @@ record Settings(
             return zone.flatMap(one -> region.map(other -> new Categories(one.value(), other.value())));
         }
 
-        private Steps.ForType side(Keys nodes, String type) {
+        /** As in the CCM: each range, then the port group's name, then the fallback. */
+        private Selector selector(Keys nodes, String type, List<AddressMatcher> fallback) {
             String ranges = type + "-network-subnet-cidr";
-            return new Steps.ForType(
-                    cidrs(nodes.spelling(ranges), overridden(nodes, "NODES_", ranges)),
-                    overridden(nodes, "NODES_", type + "-vm-network-name"),
-                    cidrs(nodes.spelling("exclude-" + ranges), nodes.text("exclude-" + ranges)));
+            List<AddressMatcher> matchers = new ArrayList<>();
+            cidrs(nodes.spelling(ranges), overridden(nodes, "NODES_", ranges))
+                    .forEach(range -> matchers.add(new AddressMatcher.InRange(range)));
+            overridden(nodes, "NODES_", type + "-vm-network-name")
+                    .ifPresent(name -> matchers.add(new AddressMatcher.OnNetwork(name)));
+            matchers.addAll(fallback);
+            return new Selector(matchers, cidrs(nodes.spelling("exclude-" + ranges), nodes.text("exclude-" + ranges)));
         }
 
         private static List<Setting<Cidr>> cidrs(String key, Optional<Setting<String>> line) {

@@ -6,7 +6,7 @@ import io.nodeaddr.cloud.CloudConfig;
 import io.nodeaddr.core.model.CloudTraits;
 import io.nodeaddr.core.model.IpFamily;
 import io.nodeaddr.core.model.Setting;
-import io.nodeaddr.core.model.Steps;
+import io.nodeaddr.core.policy.Selectors;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -22,8 +22,8 @@ record VsphereConfig(Settings settings) implements CloudConfig {
     }
 
     @Override
-    public Steps steps() {
-        return settings.steps();
+    public Selectors selectors() {
+        return settings.selectors();
     }
 
     @Override

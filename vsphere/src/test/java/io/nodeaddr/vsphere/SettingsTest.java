@@ -11,11 +11,14 @@ import io.nodeaddr.core.config.Environment;
 import io.nodeaddr.core.model.Cidr;
 import io.nodeaddr.core.model.IpFamily;
 import io.nodeaddr.core.model.Setting;
+import io.nodeaddr.core.policy.AddressMatcher;
+import io.nodeaddr.core.policy.Selector;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -89,13 +92,11 @@ class SettingsTest {
                         "https://vc.example:443 me 0123 [east, west] [IPv6, IPv4]",
                         "https://[2001:db8::1]:8443 other 0123 [north] [IPv6, IPv4]");
         assertThat(settings.categories()).contains(new Categories("z", "r"));
-        assertThat(settings.steps().internal().cidrs())
-                .extracting(Setting::value)
-                .containsExactly(Cidr.of("10.0.0.0/16"), Cidr.of("10.1.0.0/16"));
-        assertThat(settings.steps().internal().excluded())
+        assertThat(describe(settings.selectors().internal())).containsExactly("10.0.0.0/16", "10.1.0.0/16", "any");
+        assertThat(settings.selectors().internal().excluded())
                 .extracting(Setting::value)
                 .containsExactly(Cidr.of("10.0.0.2/32"));
-        assertThat(settings.steps().external().network().map(Setting::value)).contains("DMZ");
+        assertThat(describe(settings.selectors().external())).containsExactly("DMZ");
         assertThat(file.warnings()).isEmpty();
         assertThat(file.understood().toString()).contains("DMZ").doesNotContain("0123");
         assertThat(new VsphereProvider().recognises(file)).isTrue();
@@ -161,7 +162,17 @@ class SettingsTest {
                 .extracting(Connection::login)
                 .containsExactly(new Connection.Login("a", "b "), new Connection.Login("c", "d\n"));
         assertThat(settings.categories()).contains(new Categories("rack", "r"));
-        assertThat(settings.steps().external().network().map(Setting::value)).contains("edge");
+        assertThat(describe(settings.selectors().external())).containsExactly("edge");
+    }
+
+    private static List<String> describe(Selector selector) {
+        return selector.matchers().stream()
+                .map(matcher -> matcher instanceof AddressMatcher.InRange in
+                        ? in.range().value().toString()
+                        : matcher instanceof AddressMatcher.OnNetwork on
+                                ? on.name().value()
+                                : "any")
+                .toList();
     }
 
     @Test
@@ -171,7 +182,7 @@ class SettingsTest {
                                 .replace("port: 8443", "ca-file: /absent")
                         + "networking:\n  internal-cidr: 10.0.0.0/8\n");
 
-        assertThat(settings.steps().internal().excluded()).isEmpty();
+        assertThat(settings.selectors().internal().excluded()).isEmpty();
         assertThat(file.warnings())
                 .extracting(ConfWarning::toString)
                 .containsExactly(

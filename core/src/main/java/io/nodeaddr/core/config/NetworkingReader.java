@@ -8,7 +8,6 @@ import io.nodeaddr.core.model.Cidr;
 import io.nodeaddr.core.model.IpAddress;
 import io.nodeaddr.core.model.IpFamily;
 import io.nodeaddr.core.model.Setting;
-import io.nodeaddr.core.model.Steps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -42,7 +41,6 @@ final class NetworkingReader {
                 switchedTo("secondary-addresses", Secondary.KEEP),
                 switchedTo("other-networks", OtherNetworks.EXTERNAL),
                 types(),
-                Steps.NONE,
                 cidrs("declared-cidr"));
         warnOfContradictions(settings);
         return settings;

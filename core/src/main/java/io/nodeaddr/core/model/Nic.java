@@ -2,6 +2,7 @@ package io.nodeaddr.core.model;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * One network interface of an instance.
@@ -34,6 +35,14 @@ public record Nic(
             List<Address> addresses,
             List<Cidr> routed) {
         this(id, position, network, kind, up, addresses, routed, false);
+    }
+
+    /** Those that are assigned to it, and the public ones that are translated to them. */
+    public Stream<IpAddress> ips() {
+        return addresses.stream()
+                .flatMap(address -> Stream.concat(
+                        Stream.of(address.ip()),
+                        address.publicAddresses().stream().map(PublicAddress::ip)));
     }
 
     public Optional<Address> address(IpAddress ip) {

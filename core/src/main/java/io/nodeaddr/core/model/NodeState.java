@@ -1,5 +1,6 @@
 package io.nodeaddr.core.model;
 
+import com.google.common.base.Splitter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -39,6 +40,8 @@ public record NodeState(
 
     /** nodeaddr's own record on a Node, which lets the pacing of moves outlive a restart. */
     public static final String LAST_MOVE = "nodeaddr.io/last-move";
+
+    public static final int MOST_DECLARED_IPS = 16;
 
     static final String PREFIX = "nodeaddr.io/";
 
@@ -113,6 +116,31 @@ public record NodeState(
     /** A blank annotation counts as unset. */
     public Optional<String> annotation(String key) {
         return Optional.ofNullable(annotations.get(key)).map(String::strip).filter(value -> !value.isEmpty());
+    }
+
+    /** The addresses in an annotation that is a comma list. It leaves out what is no address. */
+    public List<IpAddress> ipsIn(String annotation) {
+        return itemsOf(annotation).stream()
+                .flatMap(item -> IpAddress.parse(item).stream())
+                .toList();
+    }
+
+    /** The item after {@link #MOST_DECLARED_IPS} holds all of the rest, so that a long annotation costs nothing. */
+    public List<String> itemsOf(String annotation) {
+        return annotation(annotation)
+                .map(Splitter.on(',').trimResults().limit(MOST_DECLARED_IPS + 1)::splitToList)
+                .orElse(List.of());
+    }
+
+    /** The annotation that declares the InternalIP: nodeaddr's own if it is set, or else the kubelet's. */
+    public String internalIpAnnotation() {
+        return annotation(INTERNAL_IP).isPresent() ? INTERNAL_IP : PROVIDED_NODE_IP;
+    }
+
+    /** Confirmed or not. */
+    public List<IpAddress> declaredIps() {
+        return Stream.concat(ipsIn(internalIpAnnotation()).stream(), ipsIn(EXTERNAL_IP).stream())
+                .toList();
     }
 
     /** The entries of one type that are IP addresses, in order. */

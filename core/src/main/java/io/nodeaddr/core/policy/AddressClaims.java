@@ -62,7 +62,7 @@ final class AddressClaims {
     private static Map<IpAddress, Claim> claimsOf(@Nullable NodeState node) {
         Map<IpAddress, Claim> claims = new HashMap<>();
         if (node != null) {
-            Declaration.addressesOf(node).forEach(address -> claims.put(address, Claim.DECLARES));
+            node.declaredIps().forEach(address -> claims.put(address, Claim.DECLARES));
             Claim has = node.isTainted() ? Claim.HAS_WHILE_JOINING : Claim.HAS;
             node.ips(AddressType.INTERNAL_IP).forEach(address -> claims.put(address, has));
             node.ips(AddressType.EXTERNAL_IP).forEach(address -> claims.put(address, has));

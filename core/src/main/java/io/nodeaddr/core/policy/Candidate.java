@@ -1,12 +1,13 @@
 package io.nodeaddr.core.policy;
 
-import io.nodeaddr.core.Text;
+import io.nodeaddr.core.model.AddressType;
 import io.nodeaddr.core.model.Cidr;
 import io.nodeaddr.core.model.Instance;
 import io.nodeaddr.core.model.IpAddress;
 import io.nodeaddr.core.model.IpFamily;
 import io.nodeaddr.core.model.Network;
 import io.nodeaddr.core.model.Nic;
+import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.model.Subnet;
 import io.nodeaddr.core.policy.Verdict.Source;
 import java.util.ArrayList;
@@ -76,17 +77,6 @@ final class Candidate {
         return new Candidate(NO_NIC, Cidr.host(ip), Source.DECLARED, Nic.Mark.UNMARKED, 0, List.of());
     }
 
-    /** For a message: each assigned address with its network. */
-    static String describe(List<Candidate> candidates) {
-        return Text.list(candidates.stream()
-                .filter(candidate -> !candidate.isRouted())
-                .sorted(Comparator.comparing(Candidate::isMarkedSecondary))
-                .map(candidate -> candidate.ip() + " on "
-                        + Text.quote(candidate.nic.network().title())
-                        + (candidate.nic.hidden() ? " (on a NIC that is hidden from the login)" : ""))
-                .toList());
-    }
-
     Nic nic() {
         return nic;
     }
@@ -140,6 +130,14 @@ final class Candidate {
 
     boolean isTranslatedFrom(IpAddress publicAddress) {
         return publicAddresses.stream().anyMatch(each -> each.ip().equals(publicAddress));
+    }
+
+    /** An ExternalIP that only repeats an InternalIP does not count. */
+    boolean isListedAs(AddressType type, NodeState node) {
+        boolean isInternal = node.ips(AddressType.INTERNAL_IP).contains(ip());
+        return type == AddressType.INTERNAL_IP
+                ? isInternal
+                : !isInternal && node.ips(type).contains(ip());
     }
 
     Verdict dropped(Reason reason) {

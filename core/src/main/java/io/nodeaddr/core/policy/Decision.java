@@ -24,7 +24,7 @@ public sealed interface Decision {
      * @param moves the one of its first InternalIP comes first, if that moves
      * @param paced whether a running Node moves or gains a family, and no annotation asks for that
      * @param conflict says so if a declared address goes against a selector
-     * @param fallback says so if an InternalIP was chosen because none of the cloud's own steps matched
+     * @param fallback says so if an InternalIP was chosen because none of the cloud's own keys matched
      * @param nodeIpsUnknownToCcm the addresses of the kubelet's --node-ip for which a CCM would refuse the Node
      */
     record Publish(
@@ -60,8 +60,13 @@ public sealed interface Decision {
             return new Hold(reason, message, Optional.empty(), List.of(), LostAddresses.NONE);
         }
 
+        /** With the verdicts on this instance's addresses, of which a hold publishes none. */
         Hold on(Instance instance, List<Verdict> its) {
-            return new Hold(reason, message, Optional.of(instance), List.copyOf(its), lost);
+            Reason held = Reason.of(Rule.HELD, "eligible, but the Node is held");
+            List<Verdict> withheld = its.stream()
+                    .map(verdict -> verdict.publishedAs().isPresent() ? verdict.dropped(held) : verdict)
+                    .toList();
+            return new Hold(reason, message, Optional.of(instance), withheld, lost);
         }
 
         Hold losing(LostAddresses addresses) {

@@ -192,7 +192,7 @@ public final class Fleet implements Neighbours {
 
     private static void forEachAddress(Instance instance, Consumer<IpAddress> action) {
         for (Nic nic : instance.nics()) {
-            Filters.ipsOf(nic).forEach(action);
+            nic.ips().forEach(action);
             nic.routed().stream().filter(Cidr::isSingleHost).map(Cidr::network).forEach(action);
         }
     }

@@ -28,7 +28,7 @@ public record LostAddresses(List<IpAddress> reassigned, boolean includeFirst) {
                 .filter(ip -> !neighbours.holdersOf(ip, instance.id()).nodes().isEmpty())
                 .toList();
         Predicate<IpAddress> isDead = ip -> reassigned.contains(ip)
-                || (lost.contains(ip) && Declaration.addressesOf(node).noneMatch(ip::equals));
+                || (lost.contains(ip) && !node.declaredIps().contains(ip));
         return new LostAddresses(reassigned, node.ips().stream().limit(1).allMatch(isDead));
     }
 

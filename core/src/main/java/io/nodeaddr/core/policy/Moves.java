@@ -15,7 +15,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** Finds the moves between what a Node has and the verdicts, and says which of them an annotation asks for. */
-record Moves(NodeState node, Instance instance, List<Verdict> verdicts, Filters filters, CloudTraits traits) {
+record Moves(
+        NodeState node,
+        Instance instance,
+        List<Verdict> verdicts,
+        AddressMatcher.NetworksAndRanges wanted,
+        CloudTraits traits) {
     /** None for a Node that is new or whose first InternalIP is dead, since neither has anything to lose. */
     List<Move> all() {
         if (!isReachable()) {
@@ -87,15 +92,15 @@ record Moves(NodeState node, Instance instance, List<Verdict> verdicts, Filters 
 
     private boolean isOnOwnNetwork(IpAddress ip) {
         return node.annotation(NodeState.INTERNAL_NETWORK).isPresent()
-                && filters.outsideCidrs(ip).isEmpty()
+                && wanted.isInARange(ip)
                 && verdicts.stream()
                         .filter(verdict -> verdict.isAbout(ip))
                         .flatMap(verdict -> verdict.nic().stream())
-                        .anyMatch(nic -> !filters.leaveOut(nic));
+                        .anyMatch(nic -> !wanted.leavesOut(nic));
     }
 
     private List<IpAddress> declared() {
-        return Declaration.addressesIn(node, NodeState.INTERNAL_IP);
+        return node.ipsIn(NodeState.INTERNAL_IP);
     }
 
     private boolean isConfirmed(IpAddress ip) {

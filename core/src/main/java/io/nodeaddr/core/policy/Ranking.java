@@ -22,7 +22,13 @@ import java.util.stream.Collectors;
 final class Ranking {
     private final List<Criterion> criteria;
 
-    Ranking(Filters filters, NodeState node, Instance instance, List<Candidate> candidates) {
+    private Ranking(List<Criterion> criteria) {
+        this.criteria = criteria;
+    }
+
+    static Ranking of(Candidates candidates) {
+        NodeState node = candidates.node();
+        Instance instance = candidates.instance();
         List<IpAddress> present = node.firstInternalIps();
         Predicate<Candidate> isFirstNow = candidate -> present.contains(candidate.ip());
         List<IpAddress> gone =
@@ -34,13 +40,17 @@ final class Ranking {
         boolean reported = instance.guestReport().isPresent();
         String hasIt = "is the Node's address now";
         String notVirtual = "is not a virtual IP";
-        Set<Candidate> virtual =
-                candidates.stream().filter(each -> reported && each.isVirtual()).collect(Collectors.toSet());
-        criteria = List.of(
-                listed("is in an earlier internal-cidr", filters.cidrs(), (cidr, each) -> cidr.contains(each.ip())),
+        Set<Candidate> virtual = candidates.all().stream()
+                .filter(each -> reported && each.isVirtual())
+                .collect(Collectors.toSet());
+        return new Ranking(List.of(
+                listed(
+                        "is in an earlier internal-cidr",
+                        candidates.wanted().ranges(),
+                        (cidr, each) -> cidr.contains(each.ip())),
                 listed(
                         "is earlier in address-sort-order",
-                        filters.settings().sortOrder(),
+                        candidates.settings().sortOrder(),
                         (cidr, each) -> cidr.contains(each.ip())),
                 // A DHCPv6 lease looks like a virtual IP, so among IPv6 addresses the Node's present one comes first.
                 prefers(notVirtual, each -> each.family() == IpFamily.IPV6 || !virtual.contains(each)),
@@ -54,7 +64,7 @@ final class Ranking {
                         .readingTheNode(),
                 listed(
                         "is on an earlier internal-network-name",
-                        filters.networks(),
+                        candidates.wanted().networks(),
                         (name, each) -> each.nic().network().isCalled(name)),
                 prefers(
                         reported ? "does not look like a VIP" : "is a primary address",
@@ -70,7 +80,7 @@ final class Ranking {
                 prefers("is on a NIC that is up", each -> each.nic().up()),
                 lowest(
                         reported ? "is on a NIC that is reported earlier" : "is on a NIC that was attached earlier",
-                        each -> each.nic().position()));
+                        each -> each.nic().position())));
     }
 
     /** Best first. */
@@ -119,8 +129,8 @@ final class Ranking {
     private static <T> Criterion listed(String merit, List<Setting<T>> list, BiPredicate<T, Candidate> matches) {
         return new Criterion(
                 merit,
-                each -> Filters.rank(list, value -> matches.test(value, each)),
-                each -> Filters.first(list, value -> matches.test(value, each)).map(Setting::origin),
+                each -> Setting.rank(list, value -> matches.test(value, each)),
+                each -> Setting.first(list, value -> matches.test(value, each)).map(Setting::origin),
                 false);
     }
 

@@ -25,6 +25,11 @@ public record Verdict(
         return range.isSingleHost() ? range.network().toString() : range.toString();
     }
 
+    /** The first address of a routed range. */
+    public IpAddress ip() {
+        return range.network();
+    }
+
     public boolean isAbout(IpAddress ip) {
         return range.isSingleHost() && range.network().equals(ip);
     }

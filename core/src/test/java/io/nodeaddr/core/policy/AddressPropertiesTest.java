@@ -13,6 +13,7 @@ import io.nodeaddr.core.model.IpFamily;
 import io.nodeaddr.core.model.Nic;
 import io.nodeaddr.core.model.NodeAddress;
 import io.nodeaddr.core.model.NodeState;
+import io.nodeaddr.core.model.Setting;
 import io.nodeaddr.core.policy.Decision.Publish;
 import io.nodeaddr.core.policy.Worlds.World;
 import java.util.ArrayList;
@@ -129,10 +130,10 @@ class AddressPropertiesTest {
         instance.accessAddresses().forEach(ip -> addresses.add(NodeAddress.of(EXTERNAL_IP, ip)));
         boolean indexed = instance.nicsAreIndexed();
         for (Nic nic : indexed ? instance.nics() : shuffled(instance.nics(), random)) {
-            boolean isPublic = Filters.first(settings.publicNetworks(), nic.network()::isCalled)
+            boolean isPublic = Setting.first(settings.publicNetworks(), nic.network()::isCalled)
                     .isPresent();
             boolean isInternal = settings.internalNetworks().isEmpty()
-                    || Filters.first(settings.internalNetworks(), nic.network()::isCalled)
+                    || Setting.first(settings.internalNetworks(), nic.network()::isCalled)
                             .isPresent();
             for (Nic.Address address : indexed ? nic.addresses() : shuffled(nic.addresses(), random)) {
                 if (isPublic || !isInternal) {
@@ -150,7 +151,7 @@ class AddressPropertiesTest {
         addresses.removeIf(
                 each -> settings.families().isPresent() && each.address().contains(":"));
         addresses.sort(Comparator.comparingInt(
-                each -> Filters.rank(settings.sortOrder(), cidr -> cidr.contains(IpAddress.of(each.address())))));
+                each -> Setting.rank(settings.sortOrder(), cidr -> cidr.contains(IpAddress.of(each.address())))));
         return addresses;
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import com.google.common.collect.Streams;
 import io.nodeaddr.core.Situations;
 import io.nodeaddr.core.cert.ServingCertPolicy;
 import io.nodeaddr.core.cert.ServingCertPolicyTest;
@@ -21,7 +22,6 @@ import io.nodeaddr.core.model.NodeIdentity;
 import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.model.Origin;
 import io.nodeaddr.core.model.Setting;
-import io.nodeaddr.core.model.Steps;
 import io.nodeaddr.core.model.Subnet;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -86,7 +86,7 @@ class GuestReportTest {
             """)
     void decides(String situation, String steps, String nics, String has, String expected) {
         AddressPolicy policy =
-                new AddressPolicy(Situations.policy("").settings().withSteps(steps(steps)));
+                new AddressPolicy(Situations.policy("").settings(), selectors(steps), CloudTraits.DEFAULT, Map.of());
         Lookup found = Situations.found(reported("vm-1", nics));
         NodeState node = Situations.node(has);
 
@@ -155,8 +155,7 @@ class GuestReportTest {
 
     @Test
     void aNewNodeAloneGetsTheGivenLabels() {
-        AddressPolicy policy = new AddressPolicy(
-                Situations.policy("").settings(), CloudTraits.DEFAULT, Map.of("example.com/site", "east"));
+        AddressPolicy policy = Situations.policy("").withNodeLabels(Map.of("example.com/site", "east"));
         Function<NodeState, Map<String, String>> labels = node -> NodeChange.between(
                         node,
                         policy.decide(node, Situations.found(reported("vm-1", "a=10.0.0.1")), new Fleet()),
@@ -172,17 +171,16 @@ class GuestReportTest {
     }
 
     /** {@code in=} or {@code ex=} with a range or a name, and with {@code !} in front for an exclusion. */
-    private static Steps steps(String text) {
-        List<Steps.ForType> both = Stream.of("in=", "ex=")
-                .map(type -> new Steps.ForType(
-                        cidrs(values(text, type)),
-                        values(text, type)
-                                .filter(value -> !value.contains("/"))
-                                .map(name -> new Setting<>(name, LINE))
-                                .findFirst(),
-                        cidrs(values(text, "!" + type))))
-                .toList();
-        return new Steps(both.get(0), both.get(1));
+    private static Selectors selectors(String text) {
+        return new Selectors(selector(text, "in=", Stream.of(AddressMatcher.ANY)), selector(text, "ex=", Stream.of()));
+    }
+
+    private static Selector selector(String text, String type, Stream<AddressMatcher> fallback) {
+        Stream<AddressMatcher> ranges = cidrs(values(text, type)).stream().map(AddressMatcher.InRange::new);
+        Stream<AddressMatcher> name = values(text, type)
+                .filter(value -> !value.contains("/"))
+                .map(value -> new AddressMatcher.OnNetwork(new Setting<>(value, LINE)));
+        return new Selector(Streams.concat(ranges, name, fallback).toList(), cidrs(values(text, "!" + type)));
     }
 
     private static List<Setting<Cidr>> cidrs(Stream<String> values) {

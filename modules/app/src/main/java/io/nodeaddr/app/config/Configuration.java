@@ -81,13 +81,7 @@ public record Configuration(
     }
 
     Configuration withNodeLabels(Map<String, String> labels) {
-        return new Configuration(
-                provider,
-                file,
-                environment,
-                cloud,
-                new AddressPolicy(policy.settings(), policy.traits(), labels),
-                nameTag);
+        return new Configuration(provider, file, environment, cloud, policy.withNodeLabels(labels), nameTag);
     }
 
     Configuration withNameTag(String key) {

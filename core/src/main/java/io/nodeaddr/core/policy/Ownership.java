@@ -1,10 +1,8 @@
 package io.nodeaddr.core.policy;
 
 import io.nodeaddr.core.Text;
-import io.nodeaddr.core.config.Networking;
 import io.nodeaddr.core.model.Cidr;
 import io.nodeaddr.core.model.CloudTraits;
-import io.nodeaddr.core.model.Instance;
 import io.nodeaddr.core.model.IpAddress;
 import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.model.Setting;
@@ -12,61 +10,58 @@ import java.util.List;
 import java.util.Optional;
 
 /** Whether a declared address is this Node's alone. One on a NIC is. Any other needs a look at the other Nodes. */
-record Confirmation(
-        NodeState node,
-        Instance instance,
-        List<Candidate> candidates,
-        Networking settings,
-        CloudTraits traits,
-        Neighbours neighbours) {
-    Optional<Doubt> doubt(Candidate declared) {
+record Ownership(Candidates candidates, CloudTraits traits, Neighbours neighbours) {
+    Optional<Problem> problemWith(Candidate declared) {
         if (!declared.isKnownToTheCloud()) {
-            return doubtOfUnknown(declared.ip());
+            return problemWithUnknown(declared.ip());
         }
-        return declared.isRouted() ? doubtOfRouted(declared.ip()) : Optional.empty();
+        return declared.isRouted() ? problemWithRouted(declared.ip()) : Optional.empty();
     }
 
-    Optional<Setting<Cidr>> rangeOf(IpAddress ip) {
-        return Filters.first(settings.declared(), cidr -> cidr.contains(ip));
+    Optional<Setting<Cidr>> declaredRangeOf(IpAddress ip) {
+        return Setting.first(candidates.settings().declared(), range -> range.contains(ip));
     }
 
-    private Optional<Doubt> doubtOfRouted(IpAddress ip) {
-        Neighbours.Holders holders = neighbours.holdersOf(ip, instance.id());
+    private Optional<Problem> problemWithRouted(IpAddress ip) {
+        Neighbours.Holders holders =
+                neighbours.holdersOf(ip, candidates.instance().id());
         if (!holders.nodes().isEmpty()) {
-            return refuted(", which the cloud also gives to Node " + Text.list(holders.nodes()));
+            return notConfirmed(", which the cloud also gives to Node " + Text.list(holders.nodes()));
         }
         return traits.sharesRoutedAddresses() ? untilAllAreKnown(ip, holders) : Optional.empty();
     }
 
-    private Optional<Doubt> doubtOfUnknown(IpAddress ip) {
-        if (rangeOf(ip).isEmpty()) {
-            return refuted(whyAbsent(ip)
+    private Optional<Problem> problemWithUnknown(IpAddress ip) {
+        if (declaredRangeOf(ip).isEmpty()) {
+            return notConfirmed(whyAbsent(ip)
                     + ". If the address is a VPN's or is routed from outside, add its range to declared-cidr");
         }
-        Neighbours.Holders holders = neighbours.holdersOf(ip, instance.id());
+        Neighbours.Holders holders =
+                neighbours.holdersOf(ip, candidates.instance().id());
         if (!holders.nodes().isEmpty()) {
-            return refuted(", which the cloud gives to Node " + Text.list(holders.nodes()));
+            return notConfirmed(", which the cloud gives to Node " + Text.list(holders.nodes()));
         }
-        List<String> contenders = neighbours.contendersFor(ip, node);
+        List<String> contenders = neighbours.contendersFor(ip, candidates.node());
         if (!contenders.isEmpty()) {
-            return refuted(", which Node %s has or declares too".formatted(Text.list(contenders)));
+            return notConfirmed(", which Node %s has or declares too".formatted(Text.list(contenders)));
         }
         return untilAllAreKnown(ip, holders);
     }
 
     /** Keeping an address harms nobody, so only a Node that would gain one waits for the others' answers. */
-    private Optional<Doubt> untilAllAreKnown(IpAddress ip, Neighbours.Holders holders) {
+    private Optional<Problem> untilAllAreKnown(IpAddress ip, Neighbours.Holders holders) {
+        NodeState node = candidates.node();
         if (holders.complete() || (!node.isTainted() && node.ips().contains(ip))) {
             return Optional.empty();
         }
-        return Optional.of(new Doubt(
+        return Optional.of(new Problem(
                 HoldReason.CLOUD_UNAVAILABLE,
                 ", which is on none of its NICs. It cannot be confirmed until the cloud has answered for Node %s, which may have it too. If that Node is not in this cloud, label it %s=true"
                         .formatted(Text.list(holders.unknown()), NodeState.IGNORE_LABEL)));
     }
 
     private String whyAbsent(IpAddress ip) {
-        return candidates.stream()
+        return candidates.all().stream()
                 .filter(each -> each.range().contains(ip))
                 .findFirst()
                 .map(each -> ", but the cloud routes all of " + each.range()
@@ -74,10 +69,10 @@ record Confirmation(
                 .orElse(", which the cloud neither assigns nor routes to the instance");
     }
 
-    private static Optional<Doubt> refuted(String clause) {
-        return Optional.of(new Doubt(HoldReason.DECLARATION_NOT_CONFIRMED, clause));
+    private static Optional<Problem> notConfirmed(String clause) {
+        return Optional.of(new Problem(HoldReason.DECLARATION_NOT_CONFIRMED, clause));
     }
 
     /** The clause follows the address in a sentence. */
-    record Doubt(HoldReason reason, String clause) {}
+    record Problem(HoldReason reason, String clause) {}
 }
