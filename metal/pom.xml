@@ -9,16 +9,12 @@
   </parent>
 
   <artifactId>nodeaddr-metal</artifactId>
-  <description>The host commands, for faults that arise before any cloud is asked.</description>
+  <description>A host's own devices and routes, for what no cloud can tell.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.nodeaddr</groupId>
       <artifactId>nodeaddr-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
       <groupId>tools.jackson.core</groupId>

@@ -14,7 +14,7 @@ import java.util.Set;
  * @param scope the kernel's scope, which for IPv4 is whatever it was given, and need not suit the address
  * @param options the further arguments with which {@code ip address add} makes it as it is: label, lifetimes and so on
  */
-record Address(
+public record Address(
         Device device,
         IpAddress local,
         IpAddress peer,
@@ -42,7 +42,7 @@ record Address(
         OTHER
     }
 
-    Address {
+    public Address {
         options = List.copyOf(options);
     }
 

@@ -5,8 +5,8 @@ import java.util.Comparator;
 import java.util.List;
 
 /** The network of this host at one moment. Addresses are in the kernel's order. */
-record Host(List<Address> addresses, List<DefaultRoute> routes) {
-    Host {
+public record Host(List<Address> addresses, List<DefaultRoute> routes) {
+    public Host {
         addresses = List.copyOf(addresses);
         routes = List.copyOf(routes);
     }

@@ -16,12 +16,12 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Reads a {@link Host} from {@code ip -json}. */
-final class HostReader {
+public final class HostReader {
     private static final long FOREVER = 0xFFFF_FFFFL;
 
     private HostReader() {}
 
-    static Host read(Ip ip) {
+    public static Host read(Ip ip) {
         List<Address> addresses = new ArrayList<>();
         for (JsonNode link : query(ip, List.of("-json", "-details", "address", "show"))) {
             Device device = new Device(text(link, "ifname"), kind(link), hasFlag(link, "UP"));

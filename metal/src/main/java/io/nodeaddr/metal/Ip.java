@@ -4,7 +4,7 @@ import io.nodeaddr.core.UserFacingException;
 import java.util.List;
 
 /** The {@code ip} program of iproute2. */
-interface Ip {
+public interface Ip {
     /**
      * Returns what it printed.
      *

@@ -14,7 +14,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 
 /** Runs {@code program}, which is looked up on the PATH. */
-record IpProcess(String program) implements Ip {
+public record IpProcess(String program) implements Ip {
     /** Long enough to dump a full BGP table, short enough not to hold up a boot for good. */
     private static final int TIMEOUT_SECONDS = 60;
 
@@ -61,7 +61,7 @@ record IpProcess(String program) implements Ip {
         return text;
     }
 
-    static UserFacingException failure(List<String> arguments, String complaint) {
+    public static UserFacingException failure(List<String> arguments, String complaint) {
         if (complaint.contains("BusyBox")) {
             return new UserFacingException("The `ip` on the PATH is BusyBox's, which has no -json. Install iproute2.");
         }

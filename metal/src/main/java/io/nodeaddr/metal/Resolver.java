@@ -14,16 +14,16 @@ import java.util.Locale;
 import java.util.function.Predicate;
 
 /** Finds the host's own address of one family. Each answer lists the candidates, best first, and is never empty. */
-final class Resolver {
+public final class Resolver {
     private final Host host;
     private final IpFamily family;
 
-    Resolver(Host host, IpFamily family) {
+    public Resolver(Host host, IpFamily family) {
         this.host = host;
         this.family = family;
     }
 
-    List<Address> routedAddresses() {
+    public List<Address> routedAddresses() {
         // With a service address beside the host's own, the route's src tells which is which.
         for (DefaultRoute route : host.liveRoutes(family)) {
             List<Address> named = usable(address -> isOnLoopback(address) && isSourceOf(route, address));
@@ -40,7 +40,7 @@ final class Resolver {
         return found;
     }
 
-    List<Address> bestGuesses() {
+    public List<Address> bestGuesses() {
         List<Address> onLoopback = usable(Resolver::isOnLoopback);
         List<List<Address>> places = new ArrayList<>();
         for (DefaultRoute route : host.liveRoutes(family)) {

@@ -12,12 +12,12 @@ import java.util.List;
  * @param subnet all addresses of one subnet on one device, the primary first. The kernel gives them one scope, and
  *     deletes the others with the primary, so they can only be changed together
  */
-record ScopeFault(List<Address> subnet) {
-    ScopeFault {
+public record ScopeFault(List<Address> subnet) {
+    public ScopeFault {
         subnet = List.copyOf(subnet);
     }
 
-    static List<ScopeFault> findAll(Host host) {
+    public static List<ScopeFault> findAll(Host host) {
         return host.addresses().stream()
                 .filter(address -> isLinkLocal(address) && address.hasWideScope() && isInternal(host, address.device()))
                 .map(address -> new ScopeFault(subnetOf(host, address)))
@@ -25,7 +25,7 @@ record ScopeFault(List<Address> subnet) {
                 .toList();
     }
 
-    List<Address> culprits() {
+    public List<Address> culprits() {
         return subnet.stream().filter(ScopeFault::isLinkLocal).toList();
     }
 

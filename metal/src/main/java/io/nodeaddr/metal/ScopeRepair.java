@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
  * deleting an address also deletes the routes that depend on it. So a stand-in, the same address with another prefix
  * length, holds each one meanwhile: it is never absent, even if this process is killed.
  */
-final class ScopeRepair {
+public final class ScopeRepair {
     private static final String HOST_SCOPE = "host";
     private static final int SINGLE_HOST = 32;
 
@@ -29,12 +29,12 @@ final class ScopeRepair {
 
     private final Ip ip;
 
-    ScopeRepair(Ip ip) {
+    public ScopeRepair(Ip ip) {
         this.ip = ip;
     }
 
     /** Does all of it, or undoes what it did and throws. */
-    void repair(Host host, ScopeFault fault) {
+    public void repair(Host host, ScopeFault fault) {
         fault.requireNoBystander();
         Deque<List<String>> undo = new ArrayDeque<>();
         for (Step step : steps(host, fault.subnet())) {

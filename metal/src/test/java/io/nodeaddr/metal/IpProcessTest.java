@@ -36,7 +36,8 @@ class IpProcessTest {
     void saysWhatToInstall() {
         Ip missing = new IpProcess(folder.resolve("ip").toString());
 
-        assertThat(Outcome.of(missing, "check").err()).startsWith("Cannot run `ip`. Install iproute2");
+        assertThatThrownBy(() -> missing.run(List.of("address")))
+                .hasMessageStartingWith("Cannot run `ip`. Install iproute2");
     }
 
     @ParameterizedTest

@@ -1,8 +1,9 @@
 package io.nodeaddr.app;
 
-import io.nodeaddr.app.inspect.ConfigCommand;
-import io.nodeaddr.app.inspect.ExplainCommand;
-import io.nodeaddr.app.inspect.PlanCommand;
+import io.nodeaddr.app.config.ConfigCommand;
+import io.nodeaddr.app.explain.ExplainCommand;
+import io.nodeaddr.app.host.HostCommand;
+import io.nodeaddr.app.plan.PlanCommand;
 import io.nodeaddr.app.run.Logging;
 import io.nodeaddr.app.run.RunCommand;
 import io.nodeaddr.app.terminal.Program;
@@ -10,7 +11,6 @@ import io.nodeaddr.app.terminal.Terminal;
 import io.nodeaddr.core.Spelling;
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.UserFacingException;
-import io.nodeaddr.metal.HostCommand;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
@@ -40,8 +40,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
         })
 public final class Nodeaddr implements Program {
     /** Also for a usage error, because {@code plan} gives 2 a meaning of its own. */
-    public static final int FAILURE = Program.FAILURE;
-
     private static final List<Class<?>> COMMANDS =
             List.of(PlanCommand.class, ExplainCommand.class, ConfigCommand.class, RunCommand.class, HostCommand.class);
 
@@ -61,10 +59,6 @@ public final class Nodeaddr implements Program {
     /** The program that a command belongs to. */
     public static Nodeaddr of(CommandSpec command) {
         return (Nodeaddr) command.root().userObject();
-    }
-
-    public static String version() {
-        return Program.version();
     }
 
     @Override
@@ -151,7 +145,7 @@ public final class Nodeaddr implements Program {
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {"nodeaddr " + version()};
+            return new String[] {"nodeaddr " + Program.version()};
         }
     }
 }

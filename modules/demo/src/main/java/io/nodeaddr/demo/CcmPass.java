@@ -1,6 +1,6 @@
 package io.nodeaddr.demo;
 
-import io.nodeaddr.app.inspect.Survey.Finding;
+import io.nodeaddr.app.plan.Planner.Finding;
 import io.nodeaddr.app.terminal.Table;
 import io.nodeaddr.app.terminal.Terminal;
 import io.nodeaddr.app.terminal.Terminal.Style;

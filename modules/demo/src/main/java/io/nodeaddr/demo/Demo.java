@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.nodeaddr.app.config.Configuration;
-import io.nodeaddr.app.inspect.Survey;
+import io.nodeaddr.app.plan.Planner;
 import io.nodeaddr.app.terminal.Terminal;
 import io.nodeaddr.cloud.Cloud;
 import io.nodeaddr.cloud.CloudCalls;
@@ -50,8 +50,8 @@ final class Demo {
             MemoryCluster cluster = new MemoryCluster(scenario.nodes());
             MemoryCluster besideCcm = new MemoryCluster(scenario.nodes());
             try (Cloud cloud = configuration.connect(CloudCalls.unobserved())) {
-                List<Survey.Finding> why =
-                        new Survey(configuration, cloud, scenario.nodes(), terminal).examine(scenario.nodes());
+                List<Planner.Finding> why =
+                        new Planner(configuration, cloud, scenario.nodes(), terminal).examine(scenario.nodes());
                 control(cluster, cloud, configuration, Mode.WHOLE_NODE);
                 control(besideCcm, cloud, configuration, Mode.ADDRESSES_ONLY);
                 terminal.progress("");

@@ -56,7 +56,7 @@ class ArchitectureTest {
                 cloud("io.nodeaddr.azure", "com.azure..", "reactor.core.."),
                 cloud("io.nodeaddr.cloudstack"),
                 cloud("io.nodeaddr.vsphere"),
-                layer(METAL, PICOCLI, JACKSON),
+                layer(METAL, JACKSON),
                 layer(LOOP, SLF4J),
                 layer(KUBE, CLOUD, "io.fabric8..", "org.yaml.snakeyaml..", JACKSON, SLF4J)
                         .and(HTTPS),

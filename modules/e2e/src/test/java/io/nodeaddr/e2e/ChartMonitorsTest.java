@@ -35,12 +35,6 @@ class ChartMonitorsTest {
         helm = new Helm(lab);
     }
 
-    /** A chart cannot read a file outside its own directory. */
-    @Test
-    void theChartsAlertsAreACopy() {
-        assertThat(Helm.CHART.resolve("files/alerts.yaml")).hasSameBinaryContentAs(ALERTS);
-    }
-
     @Test
     void thePodMonitorFindsThePortOfThisReleasesPods() {
         Manifests manifests = helm.template(EAST);

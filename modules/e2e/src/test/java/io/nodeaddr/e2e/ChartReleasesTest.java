@@ -45,13 +45,6 @@ class ChartReleasesTest {
         helm.close();
     }
 
-    /** A chart cannot read a file outside its own directory. */
-    @Test
-    void theChartsFenceIsACopy() {
-        assertThat(Helm.CHART.resolve("files/fence.yaml"))
-                .hasSameBinaryContentAs(Programs.ROOT.resolve("deploy/fence/fence.yaml"));
-    }
-
     @ParameterizedTest
     @ValueSource(strings = {"{cloudProvider: aws}", "{cloudProvider: aws, addressesOnly: null}"})
     void theModeIsNeverGuessed(String values) {

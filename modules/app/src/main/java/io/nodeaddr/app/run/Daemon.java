@@ -35,14 +35,14 @@ public final class Daemon {
     }
 
     /** Returns only if the Lease is lost. A signal ends the process from a shutdown hook. */
-    public int run(Launch launch) throws InterruptedException {
+    public int run(RunOptions run) throws InterruptedException {
         Thread onSignal = new Thread(this::stop, "shutdown");
         Runtime.getRuntime().addShutdownHook(onSignal);
         ConfigurableApplicationContext context;
         try {
-            context = start(launch);
+            context = start(run);
             running = context;
-            context.getBean(Leading.class).awaitLoss();
+            context.getBean(LeaderRunner.class).awaitLoss();
         } finally {
             Runtime.getRuntime().removeShutdownHook(onSignal);
         }
@@ -54,10 +54,10 @@ public final class Daemon {
         return LEASE_LOST;
     }
 
-    static ConfigurableApplicationContext start(Launch launch) {
+    static ConfigurableApplicationContext start(RunOptions run) {
         // The port comes first, so that a second copy, which cannot start, has not tried a password.
-        HttpServer server = StatusRoutes.bind(launch.listen());
-        FirstLogin login = new FirstLogin(launch.settings());
+        HttpServer server = StatusRoutes.bind(run.listen());
+        FirstLogin login = new FirstLogin(run.settings());
 
         // With an environment of its own and no listeners, Spring reads no SPRING_* variable and no stray
         // application.properties, and leaves Logback as Log has set it up.
@@ -70,7 +70,7 @@ public final class Daemon {
         spring.setBannerMode(Banner.Mode.OFF);
         spring.setLogStartupInfo(false);
         spring.setRegisterShutdownHook(false);
-        spring.setInitializers(List.of(context -> Map.of("launch", launch, "server", server, "login", login)
+        spring.setInitializers(List.of(context -> Map.of("run", run, "server", server, "login", login)
                 .forEach(context.getBeanFactory()::registerSingleton)));
         try {
             return spring.run();

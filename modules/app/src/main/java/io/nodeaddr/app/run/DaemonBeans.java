@@ -47,23 +47,22 @@ final class DaemonBeans {
 
     /** Its connections end with the process. Closing one that has stalled could hold up the exit. */
     @Bean(destroyMethod = "")
-    KubeApi api(Launch launch) {
-        return launch.cluster().get();
+    KubeApi api(RunOptions run) {
+        return run.cluster().get();
     }
 
-    /** The holder is named as in a CCM. {@link Leading} closes it. */
+    /** The holder is named as in a CCM. {@link LeaderRunner} closes it. */
     @Bean(destroyMethod = "")
     @Nullable
-    Leadership lease(Launch launch, KubeApi api) {
-        return launch.election()
-                .map(timings ->
-                        new Leadership(api, launch.lease(), launch.hostName() + "_" + UUID.randomUUID(), timings))
+    Leadership lease(RunOptions run, KubeApi api) {
+        return run.election()
+                .map(timings -> new Leadership(api, run.lease(), run.hostName() + "_" + UUID.randomUUID(), timings))
                 .orElse(null);
     }
 
     @Bean
-    KubeCluster kubeCluster(Launch launch, KubeApi api, Optional<Leadership> lease) {
-        return new KubeCluster(api, () -> lease.map(Leadership::mayWrite).orElse(true), launch.selector());
+    KubeCluster kubeCluster(RunOptions run, KubeApi api, Optional<Leadership> lease) {
+        return new KubeCluster(api, () -> lease.map(Leadership::mayWrite).orElse(true), run.selector());
     }
 
     @Bean
@@ -74,29 +73,29 @@ final class DaemonBeans {
     }
 
     @Bean
-    Controller controller(Launch launch, ThreadLoop loop, KubeCluster cluster, FirstLogin login, Metrics metrics) {
-        return new Controller(loop, cluster, login.cloud(), launch.settings().policy(), launch.options(), metrics);
+    Controller controller(RunOptions run, ThreadLoop loop, KubeCluster cluster, FirstLogin login, Metrics metrics) {
+        return new Controller(loop, cluster, login.cloud(), run.settings().policy(), run.controller(), metrics);
     }
 
     @Bean
-    Leading leading(Controller controller, KubeCluster cluster, ThreadLoop loop, Optional<Leadership> lease) {
-        return new Leading(controller, cluster, loop, lease);
+    LeaderRunner leaderRunner(Controller controller, KubeCluster cluster, ThreadLoop loop, Optional<Leadership> lease) {
+        return new LeaderRunner(controller, cluster, loop, lease);
     }
 
     /** A standby has files of its own, so it records the Event too, without the Lease. */
     @Bean
-    ReloadReporter reloadReporter(Launch launch, KubeApi api, ThreadLoop loop, MeterRegistry registry) {
-        Consumer<Event> events = launch.options().dryRun() ? event -> {} : new KubeCluster(api, () -> true)::record;
-        return new ReloadReporter(loop, launch.hostName(), events, registry);
+    ReloadReporter reloadReporter(RunOptions run, KubeApi api, ThreadLoop loop, MeterRegistry registry) {
+        Consumer<Event> events = run.controller().dryRun() ? event -> {} : new KubeCluster(api, () -> true)::record;
+        return new ReloadReporter(loop, run.hostName(), events, registry);
     }
 
     @Bean(initMethod = "start")
     Reloader reloader(
-            Launch launch, ThreadLoop loop, FirstLogin login, Controller controller, ReloadReporter reporter) {
+            RunOptions run, ThreadLoop loop, FirstLogin login, Controller controller, ReloadReporter reporter) {
         return new Reloader(
                 loop,
-                launch.source(),
-                new Reloader.Connected(launch.settings(), login.cloud()),
+                run.source(),
+                new Reloader.Connected(run.settings(), login.cloud()),
                 login.calls(),
                 controller::reconfigure,
                 reporter);
@@ -114,15 +113,15 @@ final class DaemonBeans {
     }
 
     @Bean
-    HealthIndicator cluster(Leading leading) {
-        return () -> upIf(leading.isReady());
+    HealthIndicator cluster(LeaderRunner runner) {
+        return () -> upIf(runner.isReady());
     }
 
     @Bean
-    MeterBinder buildInfo(Launch launch) {
+    MeterBinder buildInfo(RunOptions run) {
         return registry -> Gauge.builder("nodeaddr.build.info", () -> 1)
                 .description("The version that runs")
-                .tag("version", launch.version())
+                .tag("version", run.version())
                 .register(registry);
     }
 

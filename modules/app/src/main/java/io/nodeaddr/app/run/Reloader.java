@@ -40,7 +40,7 @@ final class Reloader {
     private Connected inForce;
     private Environment lastRead;
 
-    /** Counts the changes of the files. What comes of any but the newest is dropped. */
+    /** Counts the changes of the files, so that the login for an older one can be dropped. */
     private long newest;
 
     private @Nullable Due next;
@@ -94,7 +94,7 @@ final class Reloader {
             if (!read.provider().equals(inForce.settings().provider())) {
                 throw new UserFacingException("the file is now for another cloud. Restart nodeaddr if that is meant.");
             }
-            return reachTheCloudAlike(read, inForce.settings())
+            return haveSameCloudSettings(read, inForce.settings())
                     ? () -> takeIntoForce(new Connected(read, inForce.cloud()))
                     : logIn(new Attempt(newest, read, 1));
         } catch (UserFacingException e) {
@@ -164,7 +164,7 @@ final class Reloader {
     }
 
     /** A change to [Networking] alone needs no login, so it takes effect during an outage too. */
-    private boolean reachTheCloudAlike(Configuration one, Configuration other) {
+    private boolean haveSameCloudSettings(Configuration one, Configuration other) {
         return one.file().valuesOutside(Networking.SECTION).equals(other.file().valuesOutside(Networking.SECTION))
                 && namedFiles(one).equals(namedFiles(other));
     }

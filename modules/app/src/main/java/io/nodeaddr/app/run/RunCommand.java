@@ -120,9 +120,9 @@ public final class RunCommand implements Callable<Integer> {
         Program program = Program.of(spec);
         try (Log output = new Log(program.terminal().err(), format, verbosity)) {
             try {
-                Launch launch = launch(program.variables());
-                announce(launch);
-                return new Daemon(output).run(launch);
+                RunOptions run = runOptions(program.variables());
+                announce(run);
+                return new Daemon(output).run(run);
             } catch (UserFacingException e) {
                 if (format == Log.Format.TEXT) {
                     throw e;
@@ -133,14 +133,14 @@ public final class RunCommand implements Callable<Integer> {
         }
     }
 
-    private Launch launch(Map<String, String> variables) {
+    private RunOptions runOptions(Map<String, String> variables) {
         Optional<Timings> timings = election.timings(dryRun);
         LeaseName lease = election.leaseName();
         NodeSelector selector = new NodeSelector(nodeSelector);
         MoveChecks checks = moveChecks.checks(probe, approve);
         cloud.useNameTag(servingCerts.nameTag());
         Configuration configuration = cloud.read(new Environment(variables));
-        return new Launch(
+        return new RunOptions(
                 Program.version(),
                 configuration,
                 new ConfigurationSource(cloud.files(), variables, cloud::read),
@@ -152,19 +152,19 @@ public final class RunCommand implements Callable<Integer> {
                 timings);
     }
 
-    private void announce(Launch launch) {
-        Configuration settings = launch.settings();
+    private void announce(RunOptions run) {
+        Configuration settings = run.settings();
         log().info(
                         "Starting nodeaddr {} for {}{}{}.",
-                        launch.version(),
+                        run.version(),
                         settings.provider().name(),
                         addressesOnly ? ", for addresses only" : "",
                         dryRun ? ", as a dry run" : "");
         settings.file().warnings().forEach(warning -> log().warn("{}", warning));
-        if (!launch.selector().takesAll()) {
+        if (!run.selector().takesAll()) {
             log().info(
                             "Serving only the Nodes that match {}.",
-                            Text.quote(launch.selector().text()));
+                            Text.quote(run.selector().text()));
         }
         if (!ignoredFlags.isEmpty()) {
             log().info("Ignoring these flags of the cloud-controller-manager: {}.", String.join(", ", ignoredFlags));

@@ -85,7 +85,7 @@ final class StatusRoutes implements SmartLifecycle {
         return running;
     }
 
-    /** The routes start before {@link Leading}, and stop after it. */
+    /** The routes start before {@link LeaderRunner}, and stop after it. */
     @Override
     public int getPhase() {
         return 0;

@@ -59,7 +59,7 @@ class StatusRoutesTest {
         source = OpenStackSettings.in(Files.writeString(folder.resolve("cloud.conf"), cloud.conf()));
         Config noCluster = Config.empty();
         noCluster.setMasterUrl(cloud.url());
-        context = Daemon.start(launch(() -> new KubeApi(noCluster)));
+        context = Daemon.start(runOptions(() -> new KubeApi(noCluster)));
         port = context.getBean(HttpServer.class).getAddress().getPort();
     }
 
@@ -128,13 +128,13 @@ class StatusRoutesTest {
     void theErrorOfABeanComesOutAsItWasThrown() {
         UserFacingException error = new UserFacingException("no such kubeconfig file");
 
-        assertThatThrownBy(() -> Daemon.start(launch(() -> {
+        assertThatThrownBy(() -> Daemon.start(runOptions(() -> {
                     throw error;
                 })))
                 .isSameAs(error);
     }
 
-    private Launch launch(Supplier<KubeApi> cluster) {
+    private RunOptions runOptions(Supplier<KubeApi> cluster) {
         Options options = new Options(
                 id -> true,
                 Duration.ofHours(1),
@@ -147,7 +147,7 @@ class StatusRoutesTest {
                 true,
                 Map.of());
         Configuration settings = source.reader().apply(new Environment(Map.of()));
-        return new Launch(
+        return new RunOptions(
                 "1.2.3",
                 settings,
                 source,
