@@ -172,7 +172,7 @@ class AwsConfigTest {
                 "AWS_SESSION_TOKEN",
                 FakeCloud.SECRET));
 
-        assertThat(read("") + " " + file.understood())
+        assertThat(read("") + " " + file.effectiveSettings())
                 .contains("AWS_SESSION_TOKEN")
                 .doesNotContain(FakeCloud.SECRET);
     }

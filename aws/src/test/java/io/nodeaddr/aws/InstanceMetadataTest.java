@@ -22,7 +22,7 @@ class InstanceMetadataTest {
 
     private final Transport transport = new Transport(
             Duration.ofSeconds(1),
-            new Tls(List.of(), Optional.empty(), true),
+            new Tls(List.of(), Optional.empty(), true, Optional.empty()),
             Proxies.read(name -> Optional.empty()),
             "");
     private final InstanceMetadata standard = new InstanceMetadata(Optional.empty(), false, transport);

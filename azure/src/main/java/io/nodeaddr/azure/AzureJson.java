@@ -7,7 +7,6 @@ import io.nodeaddr.core.Text;
 import io.nodeaddr.core.config.ConfException;
 import io.nodeaddr.core.config.ConfFile;
 import io.nodeaddr.core.config.Section;
-import io.nodeaddr.core.config.TextFile;
 import io.nodeaddr.core.model.Origin;
 import io.nodeaddr.core.model.Setting;
 import java.util.List;
@@ -40,10 +39,7 @@ final class AzureJson {
         String fix = " Give the azure.json that the CCM reads.";
         String text = file.otherText()
                 .orElseThrow(() -> new ConfException(top, "this is a gcfg file, not JSON or YAML." + fix));
-        Optional<ConfException> wrongFile = TextFile.asManifest(file.name(), text);
-        if (wrongFile.isPresent()) {
-            throw wrongFile.get();
-        }
+
         Matcher section = NETWORKING.matcher(text);
         if (section.find()) {
             int line = (int) text.substring(0, section.end()).lines().count();

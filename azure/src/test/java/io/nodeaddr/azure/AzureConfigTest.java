@@ -92,21 +92,20 @@ class AzureConfigTest {
         Credential.Secret secret = (Credential.Secret) config.credential();
         assertThat(secret.app()).isEqualTo(new Credential.App("t2", "c2"));
         assertThat(secret.secret().value()).isEqualTo("hunter3");
-        assertThat(config + " " + file.understood()).doesNotContain("hunter");
+        assertThat(config + " " + file.effectiveSettings()).doesNotContain("hunter");
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             [Global]~region = one                   | 1: this is a gcfg file
-            eyJ0ZW5hbnRJZCI6ICJ0In0K                | 1: the file is still base64
+            eyJ0ZW5hbnRJZCI6ICJ0In0K                | 1: the file has no keys
             {}                                      | 1: the file has no keys
-            kind: Secret~data: {}                   | 1: this is a Kubernetes Secret
+            kind: Secret~data: {}                   | 1: subscriptionId is not set
             {"subscriptionId": "s"}~[Networking]    | 2: azure.json cannot hold [Networking]
             subscriptionId: s~resource_group: g     | 1: resourceGroup is not set. Correct the key "resource_group"
             subscriptionId: s~resourceGroup: g      | 1: no credentials are set
             +resourceGroup: /subscriptions/s        | 6: resourceGroup cannot be
             +useManagedIdentityExtension: maybe     | 6: useManagedIdentityExtension cannot be
-            +cloud: “AzureChinaCloud”               | 6: cloud is in typographic quotes
             +cloud: AzureStackCloud                 | 6: AzureStackCloud has no fixed endpoints
             +resourceManagerEndpoint: arm.test      | 6: resourceManagerEndpoint is not a usable URL
             """)
@@ -125,7 +124,6 @@ class AzureConfigTest {
             resourceManagerEndpoint: http://arm.test | plain HTTP
             aadClientSecret: hunter #2               | may cut aadClientSecret short
             aadClientSecret: “hunter”                | typographic quotes
-            aadClientSecret: ${hunter}               | placeholder
             aadClientSecret: "hunter\\u00a0"         | U+00A0
             """)
     void aLikelyMistakeGetsAWarning(String line, String message) {

@@ -34,7 +34,7 @@ record CloudStackConfig(Connection connection, Optional<String> project, Optiona
                                 "CloudStack's CCM refuses to start with a [Networking] section. If it reads this file too, move the section to a file of its own, and name that with --networking-config."));
         Section global = file.section("Global");
         global.ignore("zone");
-        global.close();
+        global.warnOfUnknownKeys();
         return new CloudStackConfig(
                 Connection.read(file, global, environment, timeout),
                 global.string("project-id").map(Setting::value),

@@ -50,6 +50,7 @@ record Connection(URI url, Setting<String> apiKey, Setting<String> secretKey, Tr
         return new Tls(
                 new Variables(file, environment).systemRoots(),
                 Optional.empty(),
-                global.bool("ssl-no-verify").map(Setting::value).orElse(false));
+                global.bool("ssl-no-verify").map(Setting::value).orElse(false),
+                Optional.empty());
     }
 }

@@ -32,7 +32,7 @@ class SettingsTest {
         assertThat(file.warnings()).isEmpty();
         assertThat(config.connection().transport().tls().insecure()).isTrue();
         assertThat(config.families().orElseThrow().value()).containsExactly(IpFamily.IPV4);
-        assertThat(config + " " + file.understood()).doesNotContain("the-key", "the-secret");
+        assertThat(config + " " + file.effectiveSettings()).doesNotContain("the-key", "the-secret");
     }
 
     @Test

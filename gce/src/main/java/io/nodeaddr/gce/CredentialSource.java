@@ -104,11 +104,10 @@ sealed interface CredentialSource {
             JsonObject json = Json.object(text);
             String type = Json.text(json, "type");
             if (!TYPES.contains(type)) {
-                throw TextFile.asManifest(name, text)
-                        .orElseGet(() -> new ConfException(
-                                origin,
-                                "this is not a Google credentials file. Give JSON whose \"type\" is one of: %s."
-                                        .formatted(Text.list(TYPES))));
+                throw new ConfException(
+                        origin,
+                        "this is not a Google credentials file. Give JSON whose \"type\" is one of: %s."
+                                .formatted(Text.list(TYPES)));
             }
             String email = Json.text(json, "client_email");
             return new KeyFile(

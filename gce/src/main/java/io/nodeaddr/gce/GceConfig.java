@@ -11,9 +11,9 @@ import io.nodeaddr.cloud.http.Urls;
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.config.ConfException;
 import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.EffectiveSetting;
 import io.nodeaddr.core.config.Environment;
 import io.nodeaddr.core.config.Section;
-import io.nodeaddr.core.config.Understood;
 import io.nodeaddr.core.model.CloudTraits;
 import io.nodeaddr.core.model.IpFamily;
 import io.nodeaddr.core.model.Origin;
@@ -98,7 +98,7 @@ record GceConfig(
     private static CredentialSource credentials(ConfFile file, Section global, Environment environment) {
         CredentialSource source = CredentialSource.read(file, global, environment);
         if (source instanceof CredentialSource.KeyFile key) {
-            file.note(new Understood(
+            file.note(new EffectiveSetting(
                     SECTION, "credentials", key.title(), key.json().origin()));
         }
         return source;
@@ -127,7 +127,7 @@ record GceConfig(
     private static URI metadataServer(ConfFile file, Environment environment) {
         Origin origin = Origin.of(METADATA_VARIABLE);
         Optional<String> host = environment.variable(METADATA_VARIABLE);
-        host.ifPresent(text -> file.note(new Understood(SECTION, "metadata host", text, origin)));
+        host.ifPresent(text -> file.note(new EffectiveSetting(SECTION, "metadata host", text, origin)));
         return Urls.web("http://" + host.orElse(METADATA_HOST) + METADATA_PATH)
                 .filter(url -> url.getPath().equals(METADATA_PATH))
                 .orElseThrow(() -> new ConfException(

@@ -61,7 +61,7 @@ class GceConfigTest {
         assertThat(config.families().map(Setting::value)).contains(List.of(IpFamily.IPV6, IpFamily.IPV4));
         assertThat(((CredentialSource.TokenUrl) config.credentials()).body().map(Setting::value))
                 .contains("{\"projectNumber\":481516234200,\"clusterId\":\"" + FakeCloud.SECRET + "\"}");
-        assertThat(config + " " + file.understood()).doesNotContain(FakeCloud.SECRET);
+        assertThat(config + " " + file.effectiveSettings()).doesNotContain(FakeCloud.SECRET);
     }
 
     @Test
@@ -74,7 +74,7 @@ class GceConfigTest {
         assertThat(config.zone()).contains("us-east1-b");
         assertThat(config.endpoint()).hasToString("https://compute-shop.p.googleapis.com/compute/v1/");
         assertThat(config.credentials().title()).isEqualTo("a@shop.test");
-        assertThat(config + " " + file.understood()).doesNotContain(FakeCloud.SECRET);
+        assertThat(config + " " + file.effectiveSettings()).doesNotContain(FakeCloud.SECRET);
     }
 
     @ParameterizedTest

@@ -97,11 +97,10 @@ final class CloudsYaml {
             return root;
         }
         return root.map(topKey)
-                .orElseThrow(() -> TextFile.asManifest(file, text)
-                        .orElseGet(() -> new ConfException(
-                                start,
-                                "the file has no top-level \"%s:\" with entries. Check that it is the right file."
-                                        .formatted(topKey))));
+                .orElseThrow(() -> new ConfException(
+                        start,
+                        "the file has no top-level \"%s:\" with entries. Check that it is the right file."
+                                .formatted(topKey)));
     }
 
     private static Setting<String> onlyEntry(YamlMap clouds, Origin asked) {

@@ -4,8 +4,8 @@ import io.nodeaddr.cloud.Cloud;
 import io.nodeaddr.cloud.CloudCalls;
 import io.nodeaddr.cloud.CloudConfig;
 import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.EffectiveSetting;
 import io.nodeaddr.core.config.Environment;
-import io.nodeaddr.core.config.Understood;
 import io.nodeaddr.core.model.IpFamily;
 import io.nodeaddr.core.model.Origin;
 import io.nodeaddr.core.model.Setting;
@@ -21,7 +21,7 @@ record OpenStackConfig(Connection connection, ProviderIds providerIds, OpenStack
         Connection connection = Connection.read(file, environment);
         SharedKeys.check(file);
         Optional<String> regional = environment.variable(REGIONAL);
-        regional.ifPresent(text -> file.note(new Understood("environment", REGIONAL, text, Origin.of(REGIONAL))));
+        regional.ifPresent(text -> file.note(new EffectiveSetting("environment", REGIONAL, text, Origin.of(REGIONAL))));
         return new OpenStackConfig(
                 connection,
                 new ProviderIds(connection.region(), regional.equals(Optional.of("true"))),

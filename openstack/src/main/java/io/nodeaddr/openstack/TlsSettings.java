@@ -28,7 +28,8 @@ final class TlsSettings {
                         .map(Pem::certificates)
                         .orElseGet(variables::systemRoots),
                 identity(settings, environment),
-                insecure.equals("true"));
+                insecure.equals("true"),
+                Optional.empty());
     }
 
     private static Optional<Pem.Identity> identity(GlobalSettings settings, Environment environment) {

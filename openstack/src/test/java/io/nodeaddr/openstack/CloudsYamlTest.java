@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nodeaddr.core.config.ConfException;
 import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.EffectiveSetting;
 import io.nodeaddr.core.config.Environment;
 import io.nodeaddr.core.config.TextFile;
-import io.nodeaddr.core.config.Understood;
 import io.nodeaddr.core.model.Origin;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -75,8 +75,8 @@ class CloudsYamlTest {
         assertThat(Rig.login(config)).isEqualTo(LOGIN.replace("hunter2", "own"));
         assertThat(config.connection().region()).isEqualTo("South");
         assertThat(config.connection().endpointType()).hasToString("internal");
-        assertThat(conf.understood())
-                .contains(new Understood("clouds.yaml", "interface", "internal", new Origin(yaml.toString(), 4)));
+        assertThat(conf.effectiveSettings())
+                .contains(new EffectiveSetting("clouds.yaml", "interface", "internal", new Origin(yaml.toString(), 4)));
     }
 
     @Test
@@ -86,7 +86,7 @@ class CloudsYamlTest {
         assertThat(Rig.login(config)).isEqualTo(LOGIN);
         assertThat(config.connection().keystone()).isEqualTo("https://other.test/v3");
         assertThat(conf.warnings()).singleElement().asString().startsWith("cloud.conf:5: password has no effect");
-        assertThat(conf.understood().toString()).doesNotContain("hunter2");
+        assertThat(conf.effectiveSettings().toString()).doesNotContain("hunter2");
     }
 
     @ParameterizedTest
@@ -188,7 +188,6 @@ class CloudsYamlTest {
             hunter2/      region_name: South   | :9: region_name has no effect under auth
             hunter2/      cacert: ca.pem       | :9: cacert has no effect under auth
             hunter2/      project_id: 1/    regions: [A, B]/    other: | :10: regions has no effect
-            ${hunter2}                         | :8: auth.password is a template's placeholder
             'hunter2' # quoted                 |
             hunter2#all                        |
             """)
@@ -207,19 +206,16 @@ class CloudsYamlTest {
                 row(":1: the file is empty", "# to be filled in\n"),
                 Arguments.of(":1: this is not UTF-8", YAML.getBytes(UTF_16)),
                 Arguments.of(
-                        ":1: the file is still base64", Base64.getMimeEncoder().encode(YAML.getBytes(UTF_8))),
+                        ":1: the file has no top-level", Base64.getMimeEncoder().encode(YAML.getBytes(UTF_8))),
                 row(": the file is larger than 1 MiB", YAML + "#".repeat(TextFile.LARGEST)),
-                row(
-                        ":1: this is a Kubernetes Secret",
-                        "kind: Secret\nstringData:\n  clouds.yaml: |\n" + YAML.indent(4)),
+                row(":1: the file has no top-level", "kind: Secret\nstringData:\n  clouds.yaml: |\n" + YAML.indent(4)),
                 row(":1: this is a cloud.conf", "# ours\n[Global]\npassword = hunter2\n"),
                 row(":1: the file has no top-level", "hunter2"),
-                row(":3: region_name is in typographic quotes", YAML.replace("North", "“North”")),
                 row(":8: this is not valid YAML", YAML.replace("hunter2", "\"hunter2")),
                 row(":8: this is not valid YAML", YAML.replace("hunter2", "*hunter2")),
                 row(":8: this is not valid YAML", YAML.replace("hunter2", "%hunter2")),
                 row(":8: this is not valid YAML", YAML.replace("hunter2", "hunter2: x")),
-                row(":8: YAML cannot be indented with tabs", YAML.replace("      password", "\tpassword")),
+                row(":8: this is not valid YAML", YAML.replace("      password", "\tpassword")),
                 row(":8: the line has a control character", YAML.replace("hunter2", "hunter2\u0007")),
                 row(":8: password is not plain text", YAML.replace("hunter2", "{hunter2}")),
                 row(":8: password starts with !", YAML.replace("hunter2", "!hunter2")),

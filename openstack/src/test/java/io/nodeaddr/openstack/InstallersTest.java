@@ -47,7 +47,7 @@ class InstallersTest {
             assertThat(config.connect(CloudCalls.unobserved(), "").logIn())
                     .isEqualTo("user \"nodeaddr\" in project \"cluster\", region \"RegionOne\"");
             assertThat(file.warnings()).isEmpty();
-            assertThat(file.understood().toString()).doesNotContain(SECRET);
+            assertThat(file.effectiveSettings().toString()).doesNotContain(SECRET);
         }
     }
 

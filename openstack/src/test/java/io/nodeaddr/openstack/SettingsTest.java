@@ -134,7 +134,7 @@ class SettingsTest {
         ConfFile file = global(
                 "token=hunter2, password=hunter2, trustee-password=hunter2, trust-id=r, application-credential-secret=hunter2");
 
-        assertThat(Rig.read(file).toString() + file.understood())
+        assertThat(Rig.read(file).toString() + file.effectiveSettings())
                 .contains("trust-id")
                 .doesNotContain("hunter2");
     }

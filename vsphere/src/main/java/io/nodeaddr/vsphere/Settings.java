@@ -8,7 +8,6 @@ import io.nodeaddr.core.config.ConfException;
 import io.nodeaddr.core.config.ConfFile;
 import io.nodeaddr.core.config.Environment;
 import io.nodeaddr.core.config.Section;
-import io.nodeaddr.core.config.TextFile;
 import io.nodeaddr.core.model.Cidr;
 import io.nodeaddr.core.model.Origin;
 import io.nodeaddr.core.model.Setting;
@@ -40,9 +39,7 @@ record Settings(
                     new GcfgKeys(file.section("Nodes")),
                     NsxtLoadBalancer.inGcfg(file));
         }
-        TextFile.asManifest(file.name(), yaml.get()).ifPresent(wrongFile -> {
-            throw wrongFile;
-        });
+
         YamlMap map = YamlMap.parse(file.name(), yaml.get());
         YamlKeys root = new YamlKeys(file, "", map);
         YamlKeys global = root.section("global");

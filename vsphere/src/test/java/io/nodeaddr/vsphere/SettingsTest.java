@@ -97,7 +97,7 @@ class SettingsTest {
                 .containsExactly(Cidr.of("10.0.0.2/32"));
         assertThat(settings.steps().external().network().map(Setting::value)).contains("DMZ");
         assertThat(file.warnings()).isEmpty();
-        assertThat(file.understood().toString()).contains("DMZ").doesNotContain("0123");
+        assertThat(file.effectiveSettings().toString()).contains("DMZ").doesNotContain("0123");
         assertThat(new VsphereProvider().recognises(file)).isTrue();
     }
 
@@ -194,8 +194,6 @@ class SettingsTest {
             server: vc.example          | port: 443                      | :8: this vCenter has no server
             datacenters: [east, west]   | datacenters: east              | :4: this key needs a list
             port: 8443                  | insecureFlag: maybe            | :12: insecureFlag cannot be "maybe"
-            Name: DMZ                   | Name: “DMZ”                    | :21: externalVmNetworkName is in typographic quotes
-            - north                     | - “north”                      | :14: datacenters is in typographic quotes
             vcenter:                    | vcenters:                      | no vCenter is named
             """)
     void whatCannotWorkIsAnError(String right, String wrong, String message) {
@@ -207,7 +205,6 @@ class SettingsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             “hunter2”    | typographic quotes
-            ${hunter2}   | placeholder
             hunter2 #1   | # may cut password short
             hunter2\u200b | U+200B
             """)

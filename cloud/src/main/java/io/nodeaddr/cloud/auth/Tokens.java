@@ -17,8 +17,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a valid token at hand. Callers share one login, a renewal runs behind their backs, and a refused login is
- * repeated too slowly to lock an account.
+ * Caches a token. Callers share one login, the token is renewed in the background, and a refused login backs off so
+ * that it does not lock the account.
  */
 public final class Tokens<T> {
     private static final Set<Kind> REFUSALS = Set.of(Kind.UNAUTHORIZED, Kind.FORBIDDEN, Kind.REJECTED);
@@ -29,7 +29,7 @@ public final class Tokens<T> {
     private final Executor renewals;
 
     private @Nullable T token;
-    private @Nullable CompletableFuture<T> underWay;
+    private @Nullable CompletableFuture<T> pendingLogin;
     private @Nullable CloudException refusal;
     private Instant expiry = Instant.MIN;
     private Instant nextLogin = Instant.MIN;
@@ -79,9 +79,10 @@ public final class Tokens<T> {
         if (valid != null && !due) {
             return CompletableFuture.completedFuture(valid);
         }
-        CompletableFuture<T> next =
-                underWay == null || underWay.isDone() ? CompletableFuture.supplyAsync(this::logIn, renewals) : underWay;
-        underWay = next;
+        CompletableFuture<T> next = pendingLogin == null || pendingLogin.isDone()
+                ? CompletableFuture.supplyAsync(this::logIn, renewals)
+                : pendingLogin;
+        pendingLogin = next;
         return valid == null ? next : CompletableFuture.completedFuture(valid);
     }
 
@@ -97,7 +98,7 @@ public final class Tokens<T> {
 
     private synchronized T succeeded(Issued<T> issued, Instant began) {
         token = issued.token();
-        underWay = null;
+        pendingLogin = null;
         refusal = null;
         pause = timings.firstPause();
         expiry = began.plus(issued.lifetime());
@@ -114,8 +115,8 @@ public final class Tokens<T> {
     }
 
     /**
-     * Drops a token that a service refused, and says whether another is worth trying. A service that refuses a new
-     * token has some other complaint, so that token stays for the requests that it does serve.
+     * Drops a token that a service refused, and says whether another is worth trying. If even a new token is
+     * refused, the token is not the cause, so it is kept for other requests.
      */
     private synchronized boolean discard(T refused, boolean wasNew) {
         if (wasNew) {
@@ -128,7 +129,7 @@ public final class Tokens<T> {
         return !refused.equals(token);
     }
 
-    /** What a login gave. The token prints nothing secret. */
+    /** What a login gave. The token's {@code toString} must hide the secret. */
     public record Issued<T>(T token, Duration lifetime) {}
 
     /**

@@ -8,8 +8,8 @@ import io.nodeaddr.cloud.http.SystemRoots;
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.config.ConfException;
 import io.nodeaddr.core.config.ConfFile;
+import io.nodeaddr.core.config.EffectiveSetting;
 import io.nodeaddr.core.config.Environment;
-import io.nodeaddr.core.config.Understood;
 import io.nodeaddr.core.model.Origin;
 import io.nodeaddr.core.model.Setting;
 import java.net.URI;
@@ -25,13 +25,13 @@ public record Variables(ConfFile file, Environment environment) {
 
     public Optional<Setting<String>> plain(String name) {
         Optional<Setting<String>> found = find(name);
-        found.ifPresent(setting -> file.note(new Understood(SECTION, name, setting.value(), setting.origin())));
+        found.ifPresent(setting -> file.note(new EffectiveSetting(SECTION, name, setting.value(), setting.origin())));
         return found;
     }
 
     public Optional<Setting<String>> secret(String name) {
         Optional<Setting<String>> found = find(name);
-        found.ifPresent(setting -> file.note(Understood.secret(SECTION, name, setting.origin())));
+        found.ifPresent(setting -> file.note(EffectiveSetting.secret(SECTION, name, setting.origin())));
         return found;
     }
 

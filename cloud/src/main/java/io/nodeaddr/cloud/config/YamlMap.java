@@ -1,9 +1,11 @@
 package io.nodeaddr.cloud.config;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.Sets;
 import io.nodeaddr.core.config.ConfException;
 import io.nodeaddr.core.model.Origin;
 import io.nodeaddr.core.model.Setting;
+import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,12 +13,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.yaml.snakeyaml.DumperOptions.FlowStyle;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.reader.ReaderException;
+import org.yaml.snakeyaml.scanner.ScannerException;
 
 /** A YAML mapping whose scalars stay text, so that a password {@code 0123} or {@code yes} is what was typed. */
 public final class YamlMap {
@@ -36,14 +45,44 @@ public final class YamlMap {
 
     /** It has no keys if the text is no mapping. Throws {@link ConfException} if the text is not YAML. */
     public static YamlMap parse(String file, String text) {
-        return new YamlMap(new Origin(file, 1), text.lines().toList(), false, YamlSyntax.compose(file, text));
+        return new YamlMap(new Origin(file, 1), text.lines().toList(), false, compose(file, text));
     }
 
     /** For a file that Go's JSON decoder reads, which matches keys in any case. */
     public static YamlMap parseIgnoringCase(String file, String text) {
         // The YAML parser refuses JSON that is indented with tabs, or that escapes a slash.
-        String yaml = YamlSyntax.isJson(text) ? text.replace('\t', ' ').replaceAll("(\\\\\\\\)|\\\\(/)", "$1$2") : text;
-        return new YamlMap(new Origin(file, 1), yaml.lines().toList(), true, YamlSyntax.compose(file, yaml));
+        String yaml = isJson(text) ? text.replace('\t', ' ').replaceAll("(\\\\\\\\)|\\\\(/)", "$1$2") : text;
+        return new YamlMap(new Origin(file, 1), yaml.lines().toList(), true, compose(file, yaml));
+    }
+
+    private static boolean isJson(String text) {
+        return text.stripLeading().startsWith("{");
+    }
+
+    /** An error gives the parser's line but not its message, which quotes the text and so perhaps a secret. */
+    private static Node compose(String file, String text) {
+        try {
+            Node root = new Yaml().compose(new StringReader(text));
+            return root == null ? new MappingNode(Tag.MAP, List.of(), FlowStyle.AUTO) : root;
+        } catch (MarkedYAMLException e) {
+            // An unclosed quote is noticed at the end of the file, but is fixed where it opened.
+            Mark mark = e instanceof ScannerException && e.getContextMark() != null
+                    ? e.getContextMark()
+                    : e.getProblemMark();
+            throw new ConfException(
+                    new Origin(file, mark == null ? 1 : mark.getLine() + 1),
+                    isJson(text)
+                            ? "this is not valid JSON. Check the commas and quotes, and remove any comment."
+                            : "this is not valid YAML. Indent with spaces, and quote values that hold punctuation.");
+        } catch (ReaderException e) {
+            String before = text.substring(0, Math.max(0, text.indexOf(e.getCodePoint())));
+            throw new ConfException(
+                    new Origin(file, 1 + CharMatcher.is('\n').countIn(before)),
+                    "the line has a control character. Remove it.");
+        } catch (YAMLException e) {
+            throw new ConfException(
+                    new Origin(file, 1), "the YAML is nested too deeply, or has too many aliases. Simplify it.");
+        }
     }
 
     /** A mapping's own keys beat those that {@code <<} merges in. */

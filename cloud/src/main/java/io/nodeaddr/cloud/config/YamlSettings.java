@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Reads a mapping's values as settings, so that each is checked for slips and {@code config check} lists it.
+ * Reads a mapping's values as settings, so that each is checked for likely mistakes and {@code config check} lists it.
  *
  * @param section what that list calls the mapping
  */

@@ -23,7 +23,7 @@ import okhttp3.ResponseBody;
 import okio.BufferedSource;
 import okio.ByteString;
 
-/** One cloud's HTTP client. Every SDK sends through it, so that all clouds meet the network in the same way. */
+/** One cloud's HTTP client. Every SDK sends through it, so that all clouds share timeouts, TLS, proxies and limits. */
 public final class Http implements AutoCloseable {
     private static final long MIB = 1024 * 1024;
     private static final long LARGEST_REPLY = 16 * MIB;
@@ -37,7 +37,7 @@ public final class Http implements AutoCloseable {
     /** OkHttp would not ask a proxy selector about a host whose name has an underscore, and go direct. */
     private final Map<ProxyUrl, OkHttpClient> proxied = new ConcurrentHashMap<>();
 
-    /** Many replies at once, each just within the limit, would fill the heap too. */
+    /** Limits how many large replies are read at once, since together they could fill the heap. */
     private final Semaphore largeReplies = new Semaphore(2);
 
     public Http(Transport transport) {
@@ -68,7 +68,7 @@ public final class Http implements AutoCloseable {
         try (Response response = sender.newCall(toOkHttp(request)).execute()) {
             return new Reply(response.code(), response.headers(), read(response.body(), peer));
         } catch (IOException e) {
-            CloudException failure = NetworkFault.name(e, peer, transport);
+            CloudException failure = NetworkFault.explain(e, peer, transport);
             if (failure.kind() == Kind.TIMEOUT) {
                 // A firewall that forgot this connection has forgotten the idle ones too.
                 client.connectionPool().evictAll();

@@ -17,27 +17,27 @@ import java.util.List;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLPeerUnverifiedException;
 
-/** Puts a failure of the network into words. They never quote the exception, so that equal faults read the same. */
+/** Turns a network error into a message. It never quotes the exception, so that a repeated error is logged only once. */
 final class NetworkFault {
-    /** The first that is among an exception's causes names it. */
-    private static final List<Wording> WORDINGS = List.of(
-            new Wording(
+    /** The first entry that matches any of an exception's causes wins. */
+    private static final List<Message> MESSAGES = List.of(
+            new Message(
                     "the proxy refused the login on the way to %s. Check the user and password in HTTP_PROXY and HTTPS_PROXY.",
                     List.of(ProxyUrl.LoginRefused.class)),
-            new Wording(
+            new Message(
                     "the name of %s does not resolve. Check the URL, and that the pod's DNS works without the cluster's.",
                     List.of(UnknownHostException.class)),
-            new Wording(
+            new Message(
                     "the certificate of %s is not valid at this time. Renew it, or correct the clock.",
                     List.of(CertificateExpiredException.class, CertificateNotYetValidException.class)),
-            new Wording("the certificate of %s is not from a trusted CA. %s", List.of(CertificateException.class)),
-            new Wording(
+            new Message("the certificate of %s is not from a trusted CA. %s", List.of(CertificateException.class)),
+            new Message(
                     "the certificate of %s is not valid for that host. Use a name that it carries.",
                     List.of(SSLPeerUnverifiedException.class)),
-            new Wording(
+            new Message(
                     "the TLS handshake with %s failed. Check that it speaks HTTPS, and whether it wants a client certificate.",
                     List.of(SSLException.class)),
-            new Wording(
+            new Message(
                     "connecting to %s failed. Check that it is up, and that the URL is right.",
                     List.of(ConnectException.class, NoRouteToHostException.class)));
 
@@ -46,7 +46,7 @@ final class NetworkFault {
 
     private NetworkFault() {}
 
-    static CloudException name(IOException failure, String peer, Transport transport) {
+    static CloudException explain(IOException failure, String peer, Transport transport) {
         if (failure instanceof SocketTimeoutException) { // only connecting has a timeout of its own
             return new CloudException(
                     Kind.TIMEOUT,
@@ -59,16 +59,16 @@ final class NetworkFault {
                             .formatted(peer, GoDuration.format(transport.timeout()), transport.timeoutFix()));
         }
         List<Throwable> causes = Throwables.getCausalChain(failure);
-        String words = WORDINGS.stream()
-                .filter(wording -> causes.stream().anyMatch(wording::fits))
-                .map(Wording::words)
+        String format = MESSAGES.stream()
+                .filter(message -> causes.stream().anyMatch(message::matches))
+                .map(Message::format)
                 .findFirst()
                 .orElse(BROKEN);
-        return new CloudException(Kind.UNREACHABLE, words.formatted(peer, transport.caFix()));
+        return new CloudException(Kind.UNREACHABLE, format.formatted(peer, transport.caFix()));
     }
 
-    private record Wording(String words, List<Class<?>> types) {
-        boolean fits(Throwable cause) {
+    private record Message(String format, List<Class<?>> types) {
+        boolean matches(Throwable cause) {
             return types.stream().anyMatch(type -> type.isInstance(cause));
         }
     }

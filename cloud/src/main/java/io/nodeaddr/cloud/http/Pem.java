@@ -8,39 +8,31 @@ import io.nodeaddr.core.model.Setting;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringReader;
+import java.security.GeneralSecurityException;
 import java.security.PrivateKey;
+import java.security.Signature;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.openssl.PEMKeyPair;
 import org.bouncycastle.openssl.PEMParser;
 import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
-import org.bouncycastle.util.io.pem.PemObject;
-import org.bouncycastle.util.io.pem.PemReader;
 
 /**
- * PEM text that a setting gives. As in Go, comments and blocks of other kinds are passed over.
+ * Reads PEM text as Go does: comments, damaged blocks and blocks of other kinds are skipped.
  *
- * @param key the setting's name, for errors
+ * @param key the name of the setting that gives the text, for errors
  */
 public record Pem(String key, Setting<String> text) {
-    private static final Pattern CERTIFICATE =
-            Pattern.compile("-----BEGIN CERTIFICATE-----[^-]*+-----END CERTIFICATE-----");
-
-    /** For text that no setting of a cloud gives. As in Go, a damaged certificate is passed over. */
-    public static List<X509Certificate> readableCertificates(String text) {
-        return CERTIFICATE
-                .matcher(text)
-                .results()
-                .flatMap(block -> certificate(block.group()).stream())
-                .toList();
-    }
+    private static final Pattern BLOCK = Pattern.compile("-----BEGIN ([A-Z ]+)-----([^-]*+)-----END \\1-----");
+    private static final Map<String, String> SIGNATURES = Map.of("RSA", "SHA256withRSA", "EC", "SHA256withECDSA");
 
     /** The file that the setting names. */
     public static Pem read(String key, Setting<String> path, Environment environment) {
@@ -53,17 +45,7 @@ public record Pem(String key, Setting<String> text) {
 
     /** At least one. */
     public List<Certificate> certificates() {
-        List<Certificate> found = new ArrayList<>();
-        try (PemReader reader = new PemReader(reader())) {
-            for (PemObject block = reader.readPemObject(); block != null; block = reader.readPemObject()) {
-                if (block.getType().equals("CERTIFICATE")) {
-                    found.add(CertificateFactory.getInstance("X.509")
-                            .generateCertificate(new ByteArrayInputStream(block.getContent())));
-                }
-            }
-        } catch (IOException | CertificateException | IllegalStateException e) {
-            throw error("certificate %d in %s is damaged. Copy it again.".formatted(found.size() + 1, key));
-        }
+        List<Certificate> found = List.copyOf(certificatesIn(text.value()));
         if (found.isEmpty()) {
             throw error(key + " holds no certificate. It needs PEM text with a -----BEGIN CERTIFICATE----- line.");
         }
@@ -73,17 +55,51 @@ public record Pem(String key, Setting<String> text) {
     /** The private key in this text, with the certificates that it belongs to. */
     public Identity keyOf(Pem certificates) {
         List<Certificate> chain = certificates.certificates();
-        PrivateKey own = privateKey()
+        PrivateKey privateKey = privateKeyIn(text.value())
                 .orElseThrow(() -> error(
                         key + " holds no usable private key. Give an unencrypted RSA, EC or Ed25519 key as PEM."));
-        if (!KeyPairs.match(own, chain.get(0))) {
+        if (!isKeyOf(privateKey, chain.get(0))) {
             throw error("%s is not the key of the first certificate in %s. Give a matching pair."
                     .formatted(key, certificates.key()));
         }
-        return new Identity(own, chain);
+        return new Identity(privateKey, chain);
     }
 
-    private static Optional<X509Certificate> certificate(String block) {
+    public static List<X509Certificate> certificatesIn(String text) {
+        return blocks(text, "CERTIFICATE")
+                .flatMap(block -> parseCertificate(block).stream())
+                .toList();
+    }
+
+    public static Optional<PrivateKey> privateKeyIn(String text) {
+        return blocks(text, ".*PRIVATE KEY").findFirst().flatMap(Pem::parsePrivateKey);
+    }
+
+    /** TLS libraries accept any key beside a certificate, and fail only in the handshake. */
+    public static boolean isKeyOf(PrivateKey key, Certificate certificate) {
+        try {
+            Signature proof = Signature.getInstance(SIGNATURES.getOrDefault(key.getAlgorithm(), key.getAlgorithm()));
+            proof.initSign(key);
+            proof.update((byte) 0); // the JDK verifies no Ed25519 signature of an empty message
+            byte[] signature = proof.sign();
+            proof.initVerify(certificate.getPublicKey());
+            proof.update((byte) 0);
+            return proof.verify(signature);
+        } catch (GeneralSecurityException e) {
+            return false;
+        }
+    }
+
+    /** The parsers get one block at a time, without indentation, since they would stop at the first damaged one. */
+    private static Stream<String> blocks(String text, String kind) {
+        return BLOCK.matcher(text)
+                .results()
+                .filter(block -> block.group(1).matches(kind))
+                .map(block -> "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n"
+                        .formatted(block.group(1), block.group(2).strip()));
+    }
+
+    private static Optional<X509Certificate> parseCertificate(String block) {
         try {
             return Optional.of((X509Certificate) CertificateFactory.getInstance("X.509")
                     .generateCertificate(new ByteArrayInputStream(block.getBytes(UTF_8))));
@@ -92,24 +108,16 @@ public record Pem(String key, Setting<String> text) {
         }
     }
 
-    private Optional<PrivateKey> privateKey() {
-        try (PEMParser parser = new PEMParser(reader())) {
-            for (Object block = parser.readObject(); block != null; block = parser.readObject()) {
-                if ((block instanceof PEMKeyPair pair ? pair.getPrivateKeyInfo() : block)
-                        instanceof PrivateKeyInfo info) {
-                    return Optional.of(new JcaPEMKeyConverter().getPrivateKey(info));
-                }
-            }
-            return Optional.empty();
+    private static Optional<PrivateKey> parsePrivateKey(String block) {
+        try (PEMParser parser = new PEMParser(new StringReader(block))) {
+            Object parsed = parser.readObject();
+            Object key = parsed instanceof PEMKeyPair pair ? pair.getPrivateKeyInfo() : parsed;
+            return key instanceof PrivateKeyInfo info
+                    ? Optional.of(new JcaPEMKeyConverter().getPrivateKey(info))
+                    : Optional.empty();
         } catch (IOException | IllegalArgumentException | IllegalStateException e) {
             return Optional.empty();
         }
-    }
-
-    /** A block counts only at the start of a line, so a byte-order mark or a manifest's indentation would hide it. */
-    private StringReader reader() {
-        return new StringReader(
-                text.value().replace("-----BEGIN", "\n-----BEGIN").replace("-----END", "\n-----END"));
     }
 
     private ConfException error(String problem) {

@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import nl.altindag.ssl.util.CertificateUtils;
 
-/** The CAs that a Go program trusts where its settings name none. As in Go, what cannot be read is passed over. */
+/** The CAs that a Go program trusts where its settings name none. As in Go, what cannot be read is skipped. */
 public final class SystemRoots {
     public static final String FILE = "SSL_CERT_FILE";
     public static final String DIRECTORIES = "SSL_CERT_DIR";
@@ -58,7 +58,8 @@ public final class SystemRoots {
                 .flatMap(directory -> Stream.ofNullable(new File(directory).listFiles(File::isFile)))
                 .flatMap(Stream::of)
                 .forEach(each -> roots.addAll(inFile(each.toPath(), seen)));
-        // The image keeps its public roots in the JVM's store. Like Go's defaults, they go only if both are replaced.
+        // The image keeps its public roots in the JVM's store. Like Go's defaults, they are left out only if both
+        // variables are set.
         if (file.isEmpty() || directories.isEmpty()) {
             roots.addAll(CertificateUtils.getJdkTrustedCertificates());
         }
@@ -89,6 +90,6 @@ public final class SystemRoots {
     }
 
     private static List<Certificate> parse(byte[] pem) {
-        return List.copyOf(Pem.readableCertificates(new String(pem, UTF_8)));
+        return List.copyOf(Pem.certificatesIn(new String(pem, UTF_8)));
     }
 }

@@ -30,12 +30,9 @@ import okhttp3.Response;
  */
 public record Tls(
         List<Certificate> roots, Optional<Pem.Identity> identity, boolean insecure, Optional<String> thumbprint) {
-    public Tls(List<Certificate> roots, Optional<Pem.Identity> identity, boolean insecure) {
-        this(roots, identity, insecure, Optional.empty());
-    }
 
     public static Tls trusting(List<Certificate> roots) {
-        return new Tls(roots, Optional.empty(), false);
+        return new Tls(roots, Optional.empty(), false, Optional.empty());
     }
 
     OkHttpClient.Builder applyTo(OkHttpClient.Builder client) {

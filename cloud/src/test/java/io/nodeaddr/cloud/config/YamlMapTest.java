@@ -1,26 +1,21 @@
 package io.nodeaddr.cloud.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.nodeaddr.core.config.TextFile;
+import io.nodeaddr.core.model.Origin;
+import io.nodeaddr.core.model.Setting;
 import org.junit.jupiter.api.Test;
 
 class YamlMapTest {
     @Test
-    void aNoBreakSpaceAfterAKeyIsNamedOnItsOwnLine() {
-        assertThatThrownBy(() -> YamlMap.parse("a.yaml", "global:\n  user:\u00A0admin\n  password: secret\n"))
-                .hasMessageStartingWith("a.yaml:2: the line has a no-break");
-    }
+    void aFileWithAByteOrderMarkAndCrlfReadsAsACleanOne() {
+        String text = TextFile.decode("a.yaml", "\uFEFFglobal:\r\n  user: admin\r\n".getBytes(UTF_8));
 
-    @Test
-    void aCodeFenceIsNamed() {
-        assertThatThrownBy(() -> YamlMap.parse("a.yaml", "```yaml\na: b\n```\n"))
-                .hasMessageStartingWith("a.yaml:1: the file is still in a Markdown code block");
-    }
-
-    @Test
-    void aCommentAboveJsonIsNamed() {
-        assertThatThrownBy(() -> YamlMap.parseIgnoringCase("a.json", "// exported\n{\n\"a\": \"b\"\n}"))
-                .hasMessageContainingAll("not valid JSON", "remove any comment");
+        assertThat(YamlMap.parse("a.yaml", text).text("global.user"))
+                .contains(new Setting<>("admin", new Origin("a.yaml", 2)));
     }
 
     @Test

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A parsed cloud.conf. Reading a key through a {@link Section} also makes it known, so the settings as understood and
+ * A parsed cloud.conf. Reading a key through a {@link Section} also makes it known, so the effective settings and
  * the warnings about misspelt keys follow from the code that reads them. Not thread-safe.
  */
 public final class ConfFile {
@@ -26,7 +26,7 @@ public final class ConfFile {
     private final Optional<NotGcfg> notGcfg;
     private final KnownKeys known = new KnownKeys();
     private final Set<ConfWarning> warnings = new LinkedHashSet<>();
-    private final Set<Understood> understood = new LinkedHashSet<>();
+    private final Set<EffectiveSetting> effective = new LinkedHashSet<>();
 
     private ConfFile(String name, List<Entry> entries, List<Entry.Header> headers, Optional<NotGcfg> notGcfg) {
         this.headers = headers;
@@ -35,7 +35,7 @@ public final class ConfFile {
         this.entries = entries;
         for (Entry entry : entries) {
             if (entry.value() != null) {
-                warnOfInvisible(entry.key(), new Setting<>(entry.value(), entry.origin()));
+                checkCharacters(entry.key(), new Setting<>(entry.value(), entry.origin()));
             }
         }
     }
@@ -68,8 +68,7 @@ public final class ConfFile {
     /** Throws the {@link ConfException} that says why the file is not gcfg. */
     public ConfFile requireGcfg() {
         if (notGcfg.isPresent()) {
-            throw WrongFile.first(name, notGcfg.get().text().value(), WrongFile.values())
-                    .orElse(notGcfg.get().syntaxError());
+            throw notGcfg.get().syntaxError();
         }
         return this;
     }
@@ -80,8 +79,8 @@ public final class ConfFile {
     }
 
     /**
-     * Lays a file that holds one section alone over this one, which must not have been read yet. A key in it replaces all
-     * values of that key.
+     * Merges in a file that holds only the given section. Each of its keys replaces all values of that key here. Call this
+     * before any key is read.
      */
     public ConfFile withSection(String section, ConfFile other) {
         Set<String> replaced = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
@@ -160,43 +159,47 @@ public final class ConfFile {
         warnings.add(new ConfWarning(origin, message));
     }
 
-    /** Adds a value from another file, after checking for typographic quotes, placeholders and invisible characters. */
+    /** Adds a value from another file, and warns of invisible characters and typographic quotes in it. */
     public void notePlain(String section, String key, Setting<String> value) {
-        Wrapping.checkPlain(this, key, value);
-        warnOfInvisible(key, value);
-        note(new Understood(section, key, value.value(), value.origin()));
+        checkCharacters(key, value);
+        note(new EffectiveSetting(section, key, value.value(), value.origin()));
     }
 
     /** Like {@link #notePlain}, for a value that is never printed. */
     public void noteSecret(String section, String key, Setting<String> value) {
-        Wrapping.checkSecret(this, key, value);
-        warnOfInvisible(key, value);
-        note(Understood.secret(section, key, value.origin()));
+        checkCharacters(key, value);
+        note(EffectiveSetting.secret(section, key, value.origin()));
     }
 
-    /** Names the characters, and never the value. */
-    private void warnOfInvisible(String key, Setting<String> value) {
+    /** Never quotes the value, which may be secret. */
+    private void checkCharacters(String key, Setting<String> value) {
         Invisible.in(value.value())
                 .ifPresent(found -> warn(value.origin(), "%s has %s. Retype the value.".formatted(key, found)));
+        if (value.value().matches("(?s)[“”„‘’«].*")) {
+            warn(
+                    value.origin(),
+                    "%s is in typographic quotes, which become part of the value. Retype them as plain \"."
+                            .formatted(key));
+        }
     }
 
     /** Adds a setting that came from elsewhere, such as the environment. */
-    public void note(Understood setting) {
-        understood.add(setting);
+    public void note(EffectiveSetting setting) {
+        effective.add(setting);
     }
 
-    /** Call this once every key has been read: what nobody asked for is then checked for slips. */
+    /** Call this once every key has been read: the keys that are left are checked for misspellings. */
     public List<ConfWarning> warnings() {
         List<ConfWarning> all = new ArrayList<>(warnings);
-        all.addAll(known.slipsIn(entries));
+        all.addAll(known.warningsFor(entries));
         all.sort(Comparator.comparing(
                         (ConfWarning warning) -> !warning.origin().file().equals(name))
                 .thenComparing(warning -> warning.origin().line()));
         return List.copyOf(all);
     }
 
-    public List<Understood> understood() {
-        return List.copyOf(understood);
+    public List<EffectiveSetting> effectiveSettings() {
+        return List.copyOf(effective);
     }
 
     /** The values outside one section, for telling whether only that section changed. Holds secrets. */

@@ -10,16 +10,16 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * All that a configuration reads beside cloud.conf itself. It remembers each file that was read or looked for, so that
- * a change to any of them can be noticed.
+ * The environment variables and files that a configuration reads. It keeps a digest of each file that was read or looked
+ * for, so that a change can trigger a reload.
  */
 public final class Environment {
     private static final String ABSENT = "absent";
-    private static final String SUPPLY_IT =
+    private static final String CLOUD_FILE_HINT =
             " To supply a file that is only on the CCM's host, use --cloud-file PATH=FILE.";
 
     private final Map<String, String> variables;
-    private final Map<String, byte[]> standIns;
+    private final Map<String, byte[]> overrides;
     private final Map<Path, String> digests = new ConcurrentHashMap<>();
 
     public Environment(Map<String, String> variables) {
@@ -27,12 +27,12 @@ public final class Environment {
     }
 
     /**
-     * Stand-ins are contents for the paths that the settings name. One that is given by its whole path always counts.
-     * One that is given by its file name, as a Secret's other keys are, counts if the path does not exist here.
+     * Overrides supply the contents of files that the settings name. One that is keyed by a whole path always applies. One
+     * that is keyed by a file name, as the keys of a Secret are, applies only if the path does not exist.
      */
-    public Environment(Map<String, String> variables, Map<String, byte[]> standIns) {
+    public Environment(Map<String, String> variables, Map<String, byte[]> overrides) {
         this.variables = Map.copyOf(variables);
-        this.standIns = Map.copyOf(standIns);
+        this.overrides = Map.copyOf(overrides);
     }
 
     /** An empty variable counts as unset. */
@@ -46,13 +46,13 @@ public final class Environment {
 
     public boolean exists(Path path) {
         digests.computeIfAbsent(path, Environment::digestNow);
-        return Files.exists(path) || standIn(path).isPresent();
+        return Files.exists(path) || override(path).isPresent();
     }
 
     /** Throws {@link ConfException} if the file cannot be read, or is too large. */
     public byte[] read(Path path) {
         digests.put(path, ABSENT);
-        byte[] bytes = standIn(path).orElseGet(() -> TextFile.read(path));
+        byte[] bytes = override(path).orElseGet(() -> TextFile.read(path));
         if (Files.isRegularFile(path)) { // a pipe would be empty the next time, which is no change
             digests.put(path, digest(bytes));
         }
@@ -66,7 +66,7 @@ public final class Environment {
         } catch (ConfException e) {
             throw new ConfException(
                     path.origin(),
-                    e.getMessage() + Invisible.remark(path.value()) + (standIns.isEmpty() ? "" : SUPPLY_IT));
+                    e.getMessage() + Invisible.hint(path.value()) + (overrides.isEmpty() ? "" : CLOUD_FILE_HINT));
         }
     }
 
@@ -81,9 +81,9 @@ public final class Environment {
                 .anyMatch(file -> !digestNow(file.getKey()).equals(file.getValue()));
     }
 
-    private Optional<byte[]> standIn(Path path) {
-        return Optional.ofNullable(standIns.get(path.toAbsolutePath().toString()))
-                .or(() -> Optional.ofNullable(standIns.get(String.valueOf(path.getFileName())))
+    private Optional<byte[]> override(Path path) {
+        return Optional.ofNullable(overrides.get(path.toAbsolutePath().toString()))
+                .or(() -> Optional.ofNullable(overrides.get(String.valueOf(path.getFileName())))
                         .filter(bytes -> !Files.exists(path)));
     }
 

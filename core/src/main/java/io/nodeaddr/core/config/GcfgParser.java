@@ -24,7 +24,7 @@ final class GcfgParser {
         this.text = text;
     }
 
-    /** Also tells of each header, since a section may have no entry. */
+    /** Passes each header to the consumer, since a section may have no entry. */
     static List<Entry> parse(String file, String text, Consumer<Header> headers) {
         return new GcfgParser(file, text).entries(headers);
     }
@@ -209,9 +209,9 @@ final class GcfgParser {
         return character;
     }
 
-    /** Names a character that a word processor or a web page put there, since the reader cannot see the fault. */
+    /** Also names an invisible character, since the line would look right to its reader. */
     private ConfException unexpected(String problem) {
-        return error(TextFile.lookalike(peek()).orElse(problem));
+        return error(peek() == END ? problem : problem + Invisible.hint(Character.toString(peek())));
     }
 
     private ConfException error(String problem) {

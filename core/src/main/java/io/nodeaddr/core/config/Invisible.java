@@ -7,7 +7,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The characters that come along when a value is copied from a web page, and that look like a space or like nothing. */
+/** Finds invisible characters, which get into values that are copied from a web page. A name with one matches nothing. */
 final class Invisible {
     /** Controls, formats and separators, with the marks and fillers that Unicode says to draw as nothing. */
     private static final String BLANK = "[\\p{Cc}\\p{Cf}\\p{Z}\\u034F\\u115F\\u1160\\u17B4\\u17B5\\u180B-\\u180F\\u2800"
@@ -21,7 +21,7 @@ final class Invisible {
 
     private Invisible() {}
 
-    /** Such as "the invisible character U+00A0 (no-break space)". Says nothing else of the value. */
+    /** Such as "the invisible character U+00A0 (no-break space)". Never quotes the value, which may be secret. */
     static Optional<String> in(String value) {
         List<String> names = CHARACTER
                 .matcher(value)
@@ -35,14 +35,12 @@ final class Invisible {
                 : Optional.of("the invisible character" + (names.size() == 1 ? " " : "s ") + Text.list(names));
     }
 
-    /** A sentence to append to an error about the value, or nothing. */
-    static String remark(String value) {
-        return in(value)
-                .map(found -> " The value has " + found + ", so retype it.")
-                .orElse("");
+    /** A sentence to append to an error about the value. Empty if it has no such character. */
+    static String hint(String value) {
+        return in(value).map(found -> " It has " + found + ", so retype it.").orElse("");
     }
 
-    /** Drops them from both ends, with the plain spaces among them. */
+    /** Removes them from both ends, together with any spaces there. */
     static String strip(String value) {
         if (!CHARACTER.matcher(value).find()) {
             return value;

@@ -10,11 +10,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** The sections and keys that have a meaning, and the entries that just miss one. The CCMs drop those in silence. */
+/** The known sections and keys, for warning of misspelt or misplaced ones, which the CCMs silently ignore. */
 final class KnownKeys {
     private final Map<String, Set<String>> read = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, Set<String>> ignored = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    private final Set<String> closed = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    private final Set<String> exclusive = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
     void addSection(String section) {
         keys(read, section);
@@ -28,46 +28,46 @@ final class KnownKeys {
         keys(ignored, section).add(key);
     }
 
-    void close(String section) {
-        closed.add(section);
+    void markExclusive(String section) {
+        exclusive.add(section);
     }
 
-    Set<ConfWarning> slipsIn(List<Entry> entries) {
-        Set<ConfWarning> slips = new LinkedHashSet<>();
+    Set<ConfWarning> warningsFor(List<Entry> entries) {
+        Set<ConfWarning> warnings = new LinkedHashSet<>();
         for (Entry entry : entries) {
             String section = sectionOf(entry);
             Optional<String> meantSection = read.containsKey(section) ? Optional.empty() : nearestSection(entry);
             if (meantSection.isPresent()) {
-                slips.add(new ConfWarning(
+                warnings.add(new ConfWarning(
                         entry.header().origin(),
                         "section [%s] has no effect. Did you mean [%s]?".formatted(section, meantSection.get())));
             } else {
-                slip(entry).ifPresent(message -> slips.add(new ConfWarning(entry.origin(), message)));
+                warningFor(entry).ifPresent(message -> warnings.add(new ConfWarning(entry.origin(), message)));
             }
         }
-        return slips;
+        return warnings;
     }
 
     private Optional<String> nearestSection(Entry entry) {
         String section = sectionOf(entry);
         return Spelling.nearest(section, read.keySet())
-                .or(() -> homeOf(entry.key()).filter(home -> section.regionMatches(true, 0, home, 0, 3)));
+                .or(() -> ownerOf(entry.key()).filter(owner -> section.regionMatches(true, 0, owner, 0, 3)));
     }
 
     /** Names a key only if it is close to a known one or has a value, since a stray word may be half a password. */
-    private Optional<String> slip(Entry entry) {
+    private Optional<String> warningFor(Entry entry) {
         String section = sectionOf(entry);
         String key = entry.key();
         Set<String> siblings = read.getOrDefault(section, Set.of());
         if (siblings.contains(key) || ignored.getOrDefault(section, Set.of()).contains(key)) {
-            return closed.contains(section) && !entry.header().subsection().isEmpty()
+            return exclusive.contains(section) && !entry.header().subsection().isEmpty()
                     ? Optional.of("%s has no effect in a subsection. Move it to plain [%s].".formatted(key, section))
                     : Optional.empty();
         }
-        // Other programs share the file and reuse names such as region, so only a closed section claims its keys.
-        Optional<String> home = homeOf(key).filter(owner -> closed.contains(owner) || closed.contains(section));
-        if (home.isPresent()) {
-            return Optional.of("%s has no effect in [%s]. Move it to [%s].".formatted(key, section, home.get()));
+        // Other programs share the file and reuse names such as region, so only an exclusive section claims its keys.
+        Optional<String> owner = ownerOf(key).filter(other -> exclusive.contains(other) || exclusive.contains(section));
+        if (owner.isPresent()) {
+            return Optional.of("%s has no effect in [%s]. Move it to [%s].".formatted(key, section, owner.get()));
         }
         Optional<String> meant = Spelling.nearest(key, siblings)
                 .or(() -> siblings.stream()
@@ -76,7 +76,7 @@ final class KnownKeys {
         if (meant.isPresent()) {
             return Optional.of("unknown key %s has no effect. Did you mean %s?".formatted(key, meant.get()));
         }
-        if (closed.contains(section)) {
+        if (exclusive.contains(section)) {
             return Optional.of("%s has no effect. [%s] takes: %s."
                     .formatted(
                             entry.value() == null ? "this line" : "unknown key " + key,
@@ -95,7 +95,7 @@ final class KnownKeys {
         return Text.clip(entry.header().section(), 64);
     }
 
-    private Optional<String> homeOf(String key) {
+    private Optional<String> ownerOf(String key) {
         return read.entrySet().stream()
                 .filter(section -> section.getValue().contains(key))
                 .map(Map.Entry::getKey)

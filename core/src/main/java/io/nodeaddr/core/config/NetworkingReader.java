@@ -28,7 +28,7 @@ final class NetworkingReader {
     NetworkingReader(ConfFile file) {
         this.file = file;
         this.section = file.section(Networking.SECTION);
-        section.close();
+        section.warnOfUnknownKeys();
     }
 
     Networking read(Optional<Setting<List<IpFamily>>> cloudFamilies) {

@@ -69,9 +69,9 @@ public final class Section {
                 return Optional.empty();
             }
             Setting<String> setting = new Setting<>(value, entry.origin());
-            Wrapping.checkSecret(file, key, setting);
+
             warnOfSingleQuotes(key, entry, value);
-            file.note(Understood.secret(title(), key, entry.origin()));
+            file.note(EffectiveSetting.secret(title(), key, entry.origin()));
             return Optional.of(setting);
         });
     }
@@ -156,10 +156,10 @@ public final class Section {
         return new ConfException(
                 setting.origin(),
                 "%s cannot be %s. %s%s"
-                        .formatted(key, Text.quote(setting.value()), fix, Invisible.remark(setting.value())));
+                        .formatted(key, Text.quote(setting.value()), fix, Invisible.hint(setting.value())));
     }
 
-    /** Keys that the CCM knows and that do not bear on nodes, so that they are not taken for slips. */
+    /** Keys that the CCM knows and that do not bear on nodes, so that they get no warning. */
     public void ignore(String... keys) {
         for (String key : keys) {
             file.known().addIgnoredKey(name, key);
@@ -174,9 +174,9 @@ public final class Section {
                 .forEach(entry -> file.warn(entry.origin(), "unknown key %s has no effect. %s".formatted(key, advice)));
     }
 
-    /** Says that no other program has keys here, so that every unknown one is worth a warning. */
-    public void close() {
-        file.known().close(name);
+    /** For a section that no other program reads, where every unknown key is a mistake. */
+    public void warnOfUnknownKeys() {
+        file.known().markExclusive(name);
     }
 
     private List<Entry> all(String key) {
@@ -205,14 +205,14 @@ public final class Section {
             return Optional.empty();
         }
         Setting<String> setting = new Setting<>(value, entry.origin());
-        Wrapping.checkPlain(file, key, setting);
+
         if (JOINED_SECRET.matcher(value).find()) {
             throw new ConfException(
                     entry.origin(),
                     "the value of %s runs on into another key. Put each key on a line of its own.".formatted(key));
         }
         warnOfSingleQuotes(key, entry, value);
-        file.note(new Understood(title(), key, value, entry.origin()));
+        file.note(new EffectiveSetting(title(), key, value, entry.origin()));
         return Optional.of(setting);
     }
 

@@ -12,7 +12,6 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Optional;
 
 /** Reads a configuration file of any format. */
 public final class TextFile {
@@ -49,24 +48,6 @@ public final class TextFile {
             int line = 1 + CharMatcher.is('\n').countIn(new String(bytes, 0, input.position(), UTF_8));
             throw new ConfException(new Origin(file, line), "this is not UTF-8. " + SAVE_AS_UTF_8);
         }
-    }
-
-    /** For a file that did not parse: the error if it is still in a Secret or ConfigMap, in base64, or in Markdown. */
-    public static Optional<ConfException> asManifest(String file, String text) {
-        return WrongFile.first(file, text, WrongFile.MANIFEST, WrongFile.BASE64, WrongFile.CODE_FENCE);
-    }
-
-    /** What is wrong with a character that only looks like plain punctuation or space. */
-    public static Optional<String> lookalike(int character) {
-        return Optional.ofNullable(
-                switch (character) {
-                    case '“', '”', '„', '‘', '’', '«', '»' ->
-                        "typographic quotes are not quotes here. Retype them as plain \".";
-                    case '\u00A0', '\u202F', '\u200B', '\uFEFF' ->
-                        "the line has a no-break or zero-width space. Retype it with plain spaces.";
-                    case '–', '—', '\u2011' -> "the line has a typographic dash. Retype it as a plain \"-\".";
-                    default -> null;
-                });
     }
 
     private static byte[] withinLimit(Origin origin, byte[] bytes) {

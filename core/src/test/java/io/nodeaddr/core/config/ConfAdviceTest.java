@@ -38,11 +38,11 @@ class ConfAdviceTest {
             [Networking]&ip-families=ipv6&ipv6-support-disabled | 3 | loses to ip-families
             [Networking]&internal-network-name=a&public-network-name=a | 2 | also a public-network-name
             [Global]&password = hun&hunter2         | 3 | join the two
-            [Global]&password = ${hunter2}          | 2 | placeholder
             [Networking]&internal-network-name = 10.0.0.0/8 | 2 | use internal-cidr
             [Networking]&internal-cidr=10.1.0.0/16&exclude-cidr=10.0.0.0/8 | 2 | selects nothing
             [Global]&password = hunter2#x           | 2 | cuts password short
             [Global]&password = ;hunter2            | 2 | cuts password short
+            [Networking]&internal-network-name = “k8s” | 2 | typographic quotes
             [Global]&password = “hunter2”           | 2 | typographic quotes
             """)
     void warnsOfAProbableMistake(String text, int line, String advice) {
@@ -70,7 +70,6 @@ class ConfAdviceTest {
             secondary-addresses = kepp             | Did you mean "keep"?
             address-types = ExternalIP, Hostname   | Add InternalIP
             ipv6-support-disabled = maybe          | true or false
-            internal-network-name = “k8s”          | typographic quotes
             """)
     void refusesWhatCannotBeRight(String line, String cause) {
         assertThatThrownBy(() -> read("[Networking]&" + line))
@@ -86,11 +85,11 @@ class ConfAdviceTest {
     }
 
     @Test
-    void whatIsUnderstoodHoldsNoSecret() {
+    void theEffectiveSettingsHoldNoSecret() {
         ConfFile file = read("[Global]&password = hunter2&auth-url = https://me:hunter2@keystone/v3");
 
-        assertThat(file.understood())
-                .extracting(Understood::value)
+        assertThat(file.effectiveSettings())
+                .extracting(EffectiveSetting::value)
                 .containsExactly("https://(hidden)@keystone/v3", "(hidden)");
     }
 }

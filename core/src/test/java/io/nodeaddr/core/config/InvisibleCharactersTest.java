@@ -26,7 +26,7 @@ class InvisibleCharactersTest {
 
         assertThat(settings.publicNetworks()).extracting(Setting::value).containsExactly("ext net");
         assertThat(settings.internalNetworks()).isEmpty();
-        assertThat(file.understood()).extracting(Understood::value).containsExactly("ext net");
+        assertThat(file.effectiveSettings()).extracting(EffectiveSetting::value).containsExactly("ext net");
         assertThat(file.warnings())
                 .hasSize(2)
                 .first()

@@ -23,7 +23,7 @@ record DemoReport(Terminal terminal, MemoryCluster cluster) {
                         .formatted(scenario.cloud().provider(), scenario.trouble()));
         terminal.line("");
         terminal.line("    [Networking]");
-        settings.understood().forEach(each -> terminal.line("    " + each.key() + " = " + each.value()));
+        settings.effectiveSettings().forEach(each -> terminal.line("    " + each.key() + " = " + each.value()));
         terminal.line("");
 
         Table table = new Table("NODE", "NETWORK", "ADDRESS", "BEFORE", "AFTER", "WHY");

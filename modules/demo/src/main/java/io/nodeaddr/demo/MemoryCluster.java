@@ -1,6 +1,7 @@
 package io.nodeaddr.demo;
 
 import io.fabric8.kubernetes.client.Watcher;
+import io.nodeaddr.controller.kube.Approval;
 import io.nodeaddr.controller.kube.Cluster;
 import io.nodeaddr.controller.kube.ClusterException;
 import io.nodeaddr.controller.kube.Event;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** A cluster in memory, with the API server's check of versions and the fence's rule. It has Nodes, and no certificate requests. */
@@ -82,7 +84,7 @@ final class MemoryCluster implements Cluster {
     }
 
     @Override
-    public void watchRequests(Watcher<RequestView> watcher) {
+    public void watchRequests(Watcher<RequestView> watcher, Consumer<Approval> approvals) {
         watcher.listed();
     }
 

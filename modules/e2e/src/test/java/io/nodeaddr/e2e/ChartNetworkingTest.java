@@ -135,7 +135,7 @@ class ChartNetworkingTest {
     }
 
     private static List<String> settings(ConfFile file) {
-        return file.understood().stream()
+        return file.effectiveSettings().stream()
                 .map(each -> each.key() + "=" + each.value())
                 .toList();
     }

@@ -298,7 +298,7 @@ public abstract class CloudContract {
         assertThat(provider().owns(fake.providerId(Machine.worker(0)))).isTrue();
         assertThat(provider().owns("rke2://worker-0")).isFalse();
         assertThat(file.warnings()).isEmpty();
-        assertThat(file.understood().toString()).doesNotContain(FakeCloud.SECRET);
+        assertThat(file.effectiveSettings().toString()).doesNotContain(FakeCloud.SECRET);
     }
 
     private List<Machine> fleet(int size) {

@@ -2,7 +2,7 @@ package io.nodeaddr.app.config;
 
 import com.google.common.base.Strings;
 import io.nodeaddr.controller.kube.KubeApi;
-import io.nodeaddr.controller.kube.KubeConfigs;
+import io.nodeaddr.controller.kube.KubeConfig;
 import io.nodeaddr.core.config.Environment;
 import java.nio.file.Path;
 import java.util.Map;
@@ -25,7 +25,7 @@ public final class ClusterOptions {
 
     /** Makes no call yet. */
     public KubeApi connect(Map<String, String> variables) {
-        return new KubeApi(KubeConfigs.find(
+        return new KubeApi(KubeConfig.find(
                 kubeconfig.toString().isEmpty() ? null : kubeconfig,
                 Strings.emptyToNull(context),
                 Strings.emptyToNull(master),

@@ -110,7 +110,7 @@ public final class ConfigCommand {
                     "ConfigCheck",
                     configuration.provider().name(),
                     checks.stream().allMatch(check -> check.ok() || !check.required()),
-                    configuration.file().understood().stream()
+                    configuration.file().effectiveSettings().stream()
                             .map(each -> new Value(
                                     each.section(),
                                     each.key(),

@@ -11,6 +11,7 @@ import io.nodeaddr.controller.kube.Event;
 import io.nodeaddr.controller.kube.KubeApi;
 import io.nodeaddr.controller.kube.KubeCluster;
 import io.nodeaddr.controller.kube.Leadership;
+import io.nodeaddr.controller.kube.NodeSelector;
 import io.nodeaddr.controller.loop.ThreadLoop;
 import java.util.Optional;
 import java.util.UUID;
@@ -86,7 +87,8 @@ final class DaemonBeans {
     /** A standby has files of its own, so it records the Event too, without the Lease. */
     @Bean
     ReloadReporter reloadReporter(Launch launch, KubeApi api, ThreadLoop loop, MeterRegistry registry) {
-        Consumer<Event> events = launch.options().dryRun() ? event -> {} : new KubeCluster(api, () -> true)::record;
+        Consumer<Event> events =
+                launch.options().dryRun() ? event -> {} : new KubeCluster(api, () -> true, NodeSelector.ALL)::record;
         return new ReloadReporter(loop, launch.hostName(), events, registry);
     }
 

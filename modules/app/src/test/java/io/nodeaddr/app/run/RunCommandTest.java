@@ -15,7 +15,7 @@ import picocli.CommandLine;
 class RunCommandTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            --node-selector=site=a b              | --v=0                              | which is no requirement on a label
+            --node-selector=site=a b              | --v=0                              | which is not a label requirement
             --lease-name=kube-system/nodeaddr     | --v=0                              | is no name for a Lease
             --lease-name=                         | --v=0                              | is no name for a Lease
             --lease-name=cloud-controller-manager | --v=0                              | looks like the Lease of a cloud-controller-manager

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
-import io.fabric8.kubernetes.client.Config;
 import io.nodeaddr.app.config.Configuration;
 import io.nodeaddr.controller.Options;
 import io.nodeaddr.controller.kube.KubeApi;
+import io.nodeaddr.controller.kube.KubeConfig;
 import io.nodeaddr.controller.kube.LeaseName;
 import io.nodeaddr.controller.kube.NodeSelector;
 import io.nodeaddr.controller.node.TlsDialler;
@@ -57,8 +57,11 @@ class StatusRoutesTest {
     @BeforeEach
     void start(@TempDir Path folder) throws IOException {
         source = OpenStackSettings.in(Files.writeString(folder.resolve("cloud.conf"), cloud.conf()));
-        Config noCluster = Config.empty();
-        noCluster.setMasterUrl(cloud.url());
+        Path kubeconfig = Files.writeString(folder.resolve("kubeconfig"), """
+                contexts: [{name: c, context: {cluster: c}}]
+                clusters: [{name: c, cluster: {server: "%s"}}]
+                """.formatted(cloud.url()));
+        KubeConfig noCluster = KubeConfig.find(kubeconfig, "c", null, new Environment(Map.of()));
         context = Daemon.start(launch(() -> new KubeApi(noCluster)));
         port = context.getBean(HttpServer.class).getAddress().getPort();
     }

@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Puts a failed call to the API server into words that name its cause and the fix. */
+/** Turns a failed call to the API server into a message that names the cause and the fix. */
 final class ApiErrors {
-    /** A refusal that is cut is no longer JSON, and a webhook's may quote the whole Node. */
+    /** Generous, since a webhook's error may quote the whole Node, and a truncated body is not JSON. */
     private static final int LONGEST_REFUSAL = 1024 * 1024;
 
     /** The start of a refusal by the API server itself. Anchored, since an admission rule can say anything after its own. */
@@ -73,7 +73,7 @@ final class ApiErrors {
                 Kind.UNAVAILABLE,
                 "the API server at %s cannot be reached (%s). Check %s. To use another address, set --master, or apiServer in the Helm chart."
                         .formatted(
-                                server.replaceFirst("//[^/]*@", "//"),
+                                server,
                                 symptom(failure),
                                 causes.stream().anyMatch(SSLException.class::isInstance)
                                         ? "the cluster's CA and the server's name"

@@ -11,13 +11,12 @@ public interface Cluster {
     /** Returns at once, and keeps trying while the API server is away. */
     void watchNodes(Watcher<NodeView> watcher);
 
-    /** Like {@link #watchNodes}, for kubelet serving certificate requests. One that is decided counts as deleted. */
-    void watchRequests(Watcher<RequestView> watcher);
-
-    /** Also tells of each approved request, old ones included, just before it counts as deleted. */
-    default void watchRequests(Watcher<RequestView> watcher, Consumer<Approval> approvals) {
-        watchRequests(watcher);
-    }
+    /**
+     * Like {@link #watchNodes}, for kubelet serving certificate requests. One that is decided counts as deleted.
+     *
+     * @param approvals gets each approved request, old ones included, just before it counts as deleted
+     */
+    void watchRequests(Watcher<RequestView> watcher, Consumer<Approval> approvals);
 
     /** Returns the Node's new version. */
     String writeStatus(NodeView node, StatusPatch patch);
@@ -32,7 +31,7 @@ public interface Cluster {
 
     void record(Event event);
 
-    /** Told of each object in the order of its versions, from one thread at a time. */
+    /** Gets the versions of each object in order, from one thread at a time. */
     interface Watcher<T> {
         void changed(T object);
 

@@ -1,9 +1,22 @@
 package io.nodeaddr.controller.kube;
 
-/** What a request shows to the API server. A part that does not apply is empty. */
-record Credential(String token, String certificate, String key) {
-    boolean hasSameCertificate(Credential other) {
-        return certificate.equals(other.certificate) && key.equals(other.key);
+import com.google.common.base.CharMatcher;
+import io.nodeaddr.core.UserFacingException;
+
+/**
+ * What authenticates a request to the API server. A part that does not apply is empty.
+ *
+ * @param authorization the value of the Authorization header
+ * @param certificate PEM text, as is the key
+ */
+record Credential(String authorization, String certificate, String key) {
+    /** Checks the token here, since OkHttp's own error would quote it. */
+    static String bearer(String token) {
+        if (!CharMatcher.inRange(' ', '~').matchesAllOf(token)) {
+            throw new UserFacingException(
+                    "the token for the API server is not one line of ASCII. Check where the kubeconfig gets it.");
+        }
+        return token.isEmpty() ? "" : "Bearer " + token;
     }
 
     @Override

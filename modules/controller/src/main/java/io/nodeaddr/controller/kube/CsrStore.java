@@ -12,17 +12,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The pending requests, within a fixed share of the heap. When it is full, whoever holds the most of it loses their
- * oldest request, so a flood costs only its sender. A kubelet waits for nothing but its newest one.
+ * The pending requests, within a fixed share of the heap. When it is full, the requester that uses the most loses
+ * its oldest request, so a flood hurts only its sender. A kubelet waits only for its newest request.
  */
 final class CsrStore implements ItemStore<SlimCsr> {
     /** Enough for a kubelet's request from each of 5,000 Nodes. */
     static final long BYTES = 32 << 20;
 
-    private static final int BYTES_BESIDE_TEXT = 1024;
+    private static final int OVERHEAD_BYTES = 1024;
 
     private final long capacity;
-    private final Consumer<String> dropped;
+    private final Consumer<String> evicted;
     private final Consumer<Approval> approved;
     private final Map<String, SlimCsr> byName = new HashMap<>();
     private final Map<String, Share> shares = new HashMap<>();
@@ -31,13 +31,13 @@ final class CsrStore implements ItemStore<SlimCsr> {
     private long bytes;
 
     /**
-     * @param dropped hears the name of each request that had to make room
-     * @param approved hears of each approved request, since none is kept
+     * @param evicted gets the name of each evicted request
+     * @param approved gets each approved request, since none is kept
      */
-    CsrStore(long capacity, Consumer<String> dropped, Consumer<Approval> approved) {
+    CsrStore(long capacity, Consumer<String> evicted, Consumer<Approval> approved) {
         this.approved = approved;
         this.capacity = capacity;
-        this.dropped = dropped;
+        this.evicted = evicted;
     }
 
     @Override
@@ -51,7 +51,7 @@ final class CsrStore implements ItemStore<SlimCsr> {
         while (bytes > capacity) {
             String oldest = bySize.last().requests.first().name();
             remove(oldest);
-            dropped.accept(oldest);
+            evicted.accept(oldest);
         }
         return former;
     }
@@ -90,7 +90,7 @@ final class CsrStore implements ItemStore<SlimCsr> {
                 + view.requester().length()
                 + view.flaws().stream().mapToInt(String::length).sum()
                 + view.sound().map(sound -> sound.object().length()).orElse(0);
-        return BYTES_BESIDE_TEXT + 2L * text;
+        return OVERHEAD_BYTES + 2L * text;
     }
 
     @Override
@@ -103,7 +103,7 @@ final class CsrStore implements ItemStore<SlimCsr> {
         return byName.get(name);
     }
 
-    /** Oldest first, as a watch would have told them. */
+    /** Oldest first, as a watch would report them. */
     @Override
     public synchronized Stream<SlimCsr> values() {
         return List.copyOf(byName.values()).stream().sorted(SlimCsr.OLDEST_FIRST);

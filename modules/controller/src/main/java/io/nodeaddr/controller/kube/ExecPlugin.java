@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fabric8.kubernetes.api.model.Cluster;
 import io.fabric8.kubernetes.api.model.ExecConfig;
-import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.OAuthTokenProvider;
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.UserFacingException;
 import java.io.IOException;
@@ -30,16 +28,16 @@ import tools.jackson.databind.json.JsonMapper;
 
 /**
  * A kubeconfig's credential plugin, run as kubectl runs it: with no shell, and with its stderr left to the user. fabric8
- * mixes stderr into the credential, and carries on anonymously if that fails.
+ * mixes stderr into the credential, and carries on anonymously if that cannot be parsed.
  */
-final class ExecPlugin implements OAuthTokenProvider {
+final class ExecPlugin implements Login {
     private static final String EXTENSION = "client.authentication.k8s.io/exec";
     private static final Duration MARGIN = Duration.ofSeconds(10);
-    private static final Duration PATIENCE_WITH_A_PERSON = Duration.ofDays(1);
+    private static final Duration INTERACTIVE_TIMEOUT = Duration.ofDays(1);
 
     private final ExecConfig exec;
     private final Path kubeconfig;
-    private final Duration patience;
+    private final Duration renewalTimeout;
     private final Map<String, Object> spec = new HashMap<>();
     private Credential credential;
     private Instant renewAt = Instant.MAX;
@@ -47,33 +45,30 @@ final class ExecPlugin implements OAuthTokenProvider {
     /**
      * Runs the plugin at once, while a person can still answer it and no request's deadline is running.
      *
-     * @param patience how long a later run may take, since every request waits for it
+     * @param renewalTimeout how long a later run may take, since every request waits for it
      */
-    ExecPlugin(ExecConfig exec, Path kubeconfig, Cluster cluster, Config config, Duration patience) {
-        this.patience = patience;
-        this.exec = exec;
-        this.kubeconfig = kubeconfig;
+    ExecPlugin(KubeConfig config, Duration renewalTimeout) {
+        this.renewalTimeout = renewalTimeout;
+        exec = config.user().info().getExec();
+        kubeconfig = config.user().file();
         spec.put("interactive", stdinIsTerminal() && !"Never".equals(exec.getInteractiveMode()));
         if (Boolean.TRUE.equals(exec.getProvideClusterInfo())) {
-            spec.put("cluster", describe(cluster, KubePem.read(config.getCaCertData(), config.getCaCertFile())));
+            spec.put("cluster", describe(config.cluster(), config.readCa()));
         }
-        credential = run(PATIENCE_WITH_A_PERSON);
+        credential = run(INTERACTIVE_TIMEOUT);
     }
 
     @Override
-    public String getToken() {
-        return credential().token();
-    }
-
-    synchronized Credential credential() {
+    public synchronized Credential credential() {
         if (Instant.now().isAfter(renewAt)) {
-            credential = run(patience);
+            credential = run(renewalTimeout);
         }
         return credential;
     }
 
     /** Makes the next request run the plugin. Requests that were refused together share that one run. */
-    synchronized void forget(Credential refused) {
+    @Override
+    public synchronized void invalidate(Credential refused) {
         if (refused.equals(credential)) {
             renewAt = Instant.MIN;
         }
@@ -107,7 +102,7 @@ final class ExecPlugin implements OAuthTokenProvider {
         try {
             Process process = command().start();
             CompletableFuture<Process> exit = process.onExit().orTimeout(limit.toMillis(), TimeUnit.MILLISECONDS);
-            var unused = exit.exceptionally(late -> end(process));
+            var unused = exit.exceptionally(late -> kill(process));
             byte[] output = process.getInputStream().readAllBytes();
             int code = process.waitFor();
             if (exit.isCompletedExceptionally()) {
@@ -117,10 +112,10 @@ final class ExecPlugin implements OAuthTokenProvider {
             }
             JsonNode status = JsonMapper.shared().readTree(output).path("status");
             Credential given = new Credential(
-                    status.path("token").asString(""),
+                    Credential.bearer(status.path("token").asString("")),
                     status.path("clientCertificateData").asString(""),
                     status.path("clientKeyData").asString(""));
-            if (given.token().isEmpty() && given.certificate().isEmpty()) {
+            if (given.authorization().isEmpty() && given.certificate().isEmpty()) {
                 throw failure("gave no credential. Check it with kubectl");
             }
             String expiry = status.path("expirationTimestamp").asString("");
@@ -142,8 +137,8 @@ final class ExecPlugin implements OAuthTokenProvider {
         }
     }
 
-    /** With its children, which would keep its output open. Ending it by its handle leaves that output readable. */
-    private static Process end(Process process) {
+    /** Also kills its children, which would keep its output open. Killing by the handle leaves that output readable. */
+    private static Process kill(Process process) {
         List<ProcessHandle> children = process.descendants().toList();
         process.toHandle().destroyForcibly();
         children.forEach(ProcessHandle::destroyForcibly);
@@ -162,18 +157,18 @@ final class ExecPlugin implements OAuthTokenProvider {
                     .forEach(each ->
                             builder.environment().put(each.getName(), Objects.requireNonNullElse(each.getValue(), "")));
         }
-        Map<String, Object> question = Map.of(
+        Map<String, Object> execInfo = Map.of(
                 "apiVersion",
                 Objects.requireNonNullElse(exec.getApiVersion(), "client.authentication.k8s.io/v1"),
                 "kind",
                 "ExecCredential",
                 "spec",
                 spec);
-        builder.environment().put("KUBERNETES_EXEC_INFO", JsonMapper.shared().writeValueAsString(question));
+        builder.environment().put("KUBERNETES_EXEC_INFO", JsonMapper.shared().writeValueAsString(execInfo));
         return builder;
     }
 
-    /** Never with the plugin's stdout, which may hold a credential. */
+    /** Never quotes the plugin's stdout, which may hold a credential. */
     private UserFacingException failure(String what) {
         return new UserFacingException("the kubeconfig's credential plugin %s %s."
                 .formatted(Text.quote(String.valueOf(exec.getCommand())), what));

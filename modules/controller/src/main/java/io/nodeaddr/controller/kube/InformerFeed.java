@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 final class InformerFeed<R extends HasMetadata, V> implements ResourceEventHandler<R> {
     private static final Logger log = LoggerFactory.getLogger(InformerFeed.class);
 
-    /** A watch that is renewed, or listed again, is down for a moment, and that is no outage. */
+    /** A watch is briefly down whenever it reconnects or relists, which is not an outage. */
     private static final int SECONDS_TO_OUTAGE = 10;
 
     private final KubeApi api;
@@ -40,7 +40,7 @@ final class InformerFeed<R extends HasMetadata, V> implements ResourceEventHandl
     void start(SharedIndexInformer<R> informer) {
         informer.removeNamespaceIndex()
                 .addEventHandler(this)
-                .exceptionHandler(this::retryAfter)
+                .exceptionHandler(this::logAndRetry)
                 .start()
                 .thenRun(() -> reportOutages(informer, 0));
     }
@@ -50,7 +50,7 @@ final class InformerFeed<R extends HasMetadata, V> implements ResourceEventHandl
         return live;
     }
 
-    /** The informer reconnects in silence, so it has to be asked. */
+    /** Polls the informer each second, since it reconnects silently. */
     private void reportOutages(SharedIndexInformer<R> informer, int secondsDown) {
         boolean watching = informer.isWatching();
         live = informer.isRunning() && (watching || secondsDown < SECONDS_TO_OUTAGE);
@@ -72,7 +72,7 @@ final class InformerFeed<R extends HasMetadata, V> implements ResourceEventHandl
                 .execute(() -> reportOutages(informer, watching ? 0 : secondsDown + 1));
     }
 
-    private boolean retryAfter(boolean started, Throwable failure) {
+    private boolean logAndRetry(boolean started, Throwable failure) {
         logCause(failure);
         return true;
     }
@@ -91,7 +91,7 @@ final class InformerFeed<R extends HasMetadata, V> implements ResourceEventHandl
 
     @Override
     public void onUpdate(R former, R resource) {
-        // A fresh list repeats what has not changed, and then from the store.
+        // A relist also reports the objects that have not changed.
         if (!former.getMetadata()
                 .getResourceVersion()
                 .equals(resource.getMetadata().getResourceVersion())) {

@@ -19,7 +19,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Gives an informer fabric8's watch, and an {@link ApiList} in place of fabric8's list. */
+/**
+ * Gives an informer fabric8's watch, and an {@link ApiList} in place of fabric8's list. fabric8 has no public way to
+ * replace the list, hence its internal classes.
+ */
 final class InformerSource<R extends HasMetadata> implements ListerWatcher<R, DefaultKubernetesResourceList<R>> {
     private final KubeApi api;
     private final RbacRule rule;
@@ -70,16 +73,16 @@ final class InformerSource<R extends HasMetadata> implements ListerWatcher<R, De
         return watched.submitWatch(options, watcher);
     }
 
-    /** fabric8 tells why a watch cannot begin, but not why it cannot resume. So this begins one, and ends it at once. */
+    /** fabric8 reports why a watch cannot start, but not why it cannot resume. So this starts one to learn the cause. */
     void tryWatch(String version, Consumer<Throwable> onFailure) {
-        Watcher<R> unheeded = new Watcher<>() {
+        Watcher<R> ignored = new Watcher<>() {
             @Override
             public void eventReceived(Action action, R resource) {}
 
             @Override
             public void onClose(WatcherException cause) {}
         };
-        submitWatch(new ListOptionsBuilder().withResourceVersion(version).build(), unheeded)
+        submitWatch(new ListOptionsBuilder().withResourceVersion(version).build(), ignored)
                 .thenAccept(AbstractWatchManager::close)
                 .exceptionally(failure -> {
                     onFailure.accept(failure);

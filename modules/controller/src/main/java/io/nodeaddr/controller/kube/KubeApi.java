@@ -4,9 +4,7 @@ import com.google.common.primitives.Ints;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.RequestConfigBuilder;
-import io.nodeaddr.controller.kube.BlockingCalls.ReplyReader;
 import io.nodeaddr.controller.kube.ClusterException.Kind;
 import io.nodeaddr.core.UserFacingException;
 import java.io.IOException;
@@ -18,6 +16,7 @@ import java.util.function.Function;
 import okhttp3.MediaType;
 import okhttp3.Request;
 import okhttp3.RequestBody;
+import okhttp3.Response;
 import tools.jackson.core.JacksonException;
 
 /** A connection to the API server whose failures name their cause and the fix. */
@@ -26,38 +25,39 @@ public final class KubeApi implements AutoCloseable {
     private static final Duration WRITE_TIMEOUT = Duration.ofSeconds(10);
 
     /** How long, in all, one read waits for an API server that asks it to come back later. */
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration MAX_RETRY_WAIT = Duration.ofMinutes(1);
 
     /** A write needs only the new version back, and not the Node with its fifty images. */
     private static final String METADATA_ONLY =
             "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json";
 
     private final KubernetesClient client;
-    private final BlockingCalls calls;
+    private final KubeHttp http;
     private final String server;
     private final List<Runnable> onClose = new CopyOnWriteArrayList<>();
 
-    public KubeApi(Config config) {
+    /** Makes no call yet, but runs a credential plugin. */
+    public KubeApi(KubeConfig kubeConfig) {
+        server = kubeConfig.server();
+        Config config = Config.empty();
+        config.setMasterUrl(server);
         // The controller decides anew before each retry. A blind repeat could outlive the Lease.
         config.setRequestRetryBackoffLimit(0);
         config.setRequestTimeout((int) READ_TIMEOUT.toMillis());
-        KubeHttp http = new KubeHttp();
         try {
-            client = new KubernetesClientBuilder()
-                    .withConfig(config)
-                    .withKubernetesSerialization(new WatchEventReader())
-                    .withHttpClientFactory(http)
-                    .build();
+            http = new KubeHttp(kubeConfig, config);
         } catch (UserFacingException e) {
-            throw new ClusterException(Kind.REFUSED, String.valueOf(e.getMessage()));
+            throw e;
         } catch (RuntimeException e) {
-            throw new ClusterException(
-                    Kind.REFUSED,
+            throw new UserFacingException(
                     "the TLS settings for the API server cannot be used (%s). Check the kubeconfig with kubectl."
                             .formatted(ApiErrors.rootCause(e)));
         }
-        calls = new BlockingCalls(client.getHttpClient(), http.loginOf(config), config);
-        server = config.getMasterUrl().replaceAll("/+$", "");
+        client = new KubernetesClientBuilder()
+                .withConfig(config)
+                .withKubernetesSerialization(new WatchEventReader())
+                .withHttpClientFactory(http)
+                .build();
     }
 
     KubernetesClient client() {
@@ -86,7 +86,7 @@ public final class KubeApi implements AutoCloseable {
                         reply -> parser.apply(reply.body().byteStream()));
             } catch (ClusterException e) {
                 waited = waited.plus(e.retryAfter());
-                if (e.retryAfter().isZero() || waited.compareTo(PATIENCE) > 0) {
+                if (e.retryAfter().isZero() || waited.compareTo(MAX_RETRY_WAIT) > 0) {
                     throw e;
                 }
                 pause(e.retryAfter());
@@ -114,27 +114,19 @@ public final class KubeApi implements AutoCloseable {
         try {
             Thread.sleep(time.toMillis());
         } catch (InterruptedException e) {
-            throw cancelled();
+            Thread.currentThread().interrupt();
+            throw new ClusterException(Kind.UNAVAILABLE, "the call was cancelled.");
         }
     }
 
-    private static ClusterException cancelled() {
-        Thread.currentThread().interrupt();
-        return new ClusterException(Kind.UNAVAILABLE, "the call was cancelled.");
-    }
-
-    private <T> T exchange(RbacRule rule, Request request, Duration timeout, ReplyReader<T> ifAccepted) {
-        try {
-            return calls.exchange(request, timeout, reply -> {
-                if (!reply.isSuccessful()) {
-                    throw ApiErrors.refusal(rule, reply);
-                }
-                return ifAccepted.read(reply);
-            });
-        } catch (IOException | JacksonException | KubernetesClientException e) {
+    private <T> T exchange(RbacRule rule, Request request, Duration timeout, ReplyReader<T> reader) {
+        try (Response reply = http.execute(request, timeout)) {
+            if (!reply.isSuccessful()) {
+                throw ApiErrors.refusal(rule, reply);
+            }
+            return reader.read(reply);
+        } catch (IOException | JacksonException e) {
             throw explain(rule, e);
-        } catch (InterruptedException e) {
-            throw cancelled();
         }
     }
 
@@ -146,5 +138,9 @@ public final class KubeApi implements AutoCloseable {
     public void close() {
         onClose.forEach(Runnable::run);
         client.close();
+    }
+
+    private interface ReplyReader<T> {
+        T read(Response reply) throws IOException;
     }
 }

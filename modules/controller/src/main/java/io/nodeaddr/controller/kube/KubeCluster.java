@@ -36,12 +36,10 @@ public final class KubeCluster implements Cluster {
     private final NodeSelector selector;
     private volatile BooleanSupplier watchingNodes = () -> false;
 
-    /** Each write first asks {@code mayWrite}, which is false once the Lease may have been lost. */
-    public KubeCluster(KubeApi api, BooleanSupplier mayWrite) {
-        this(api, mayWrite, NodeSelector.ALL);
-    }
-
-    /** A Node that leaves the selector counts as deleted. */
+    /**
+     * @param mayWrite asked before each write, and false once the Lease may have been lost
+     * @param selector a Node that leaves it counts as deleted
+     */
     public KubeCluster(KubeApi api, BooleanSupplier mayWrite, NodeSelector selector) {
         this.selector = selector;
         this.api = api;
@@ -66,11 +64,6 @@ public final class KubeCluster implements Cluster {
     /** False until the Node watch has begun, and from when it has been down for ten seconds until it is back. */
     public boolean isWatchingNodes() {
         return watchingNodes.getAsBoolean();
-    }
-
-    @Override
-    public void watchRequests(Watcher<RequestView> watcher) {
-        watchRequests(watcher, approval -> {});
     }
 
     @Override

@@ -27,7 +27,7 @@ public final class KubeReader {
         return views;
     }
 
-    /** Oldest first. Of a flood, only the newest are kept. */
+    /** Oldest first. If there are too many to hold, only the newest are kept. */
     public List<RequestView> listPendingRequests(String nodeName) {
         CsrStore store = new CsrStore(CsrStore.BYTES, name -> {}, approval -> {});
         ApiList.SERVING_REQUESTS.forEach(api, RbacRule.LIST_REQUESTS, CertificateSigningRequest.class, request -> {

@@ -1,135 +1,128 @@
 package io.nodeaddr.controller.kube;
 
-import com.google.common.base.Strings;
-import com.google.common.base.Suppliers;
-import io.fabric8.kubernetes.api.model.AuthInfo;
+import static com.google.common.base.Strings.isNullOrEmpty;
+import static com.google.common.base.Strings.nullToEmpty;
+
+import com.google.common.collect.Iterables;
 import io.fabric8.kubernetes.api.model.Cluster;
-import io.fabric8.kubernetes.api.model.ExecConfig;
+import io.fabric8.kubernetes.api.model.Config;
+import io.fabric8.kubernetes.api.model.Context;
 import io.fabric8.kubernetes.api.model.NamedAuthInfo;
 import io.fabric8.kubernetes.api.model.NamedCluster;
 import io.fabric8.kubernetes.api.model.NamedContext;
-import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
 import io.nodeaddr.core.Spelling;
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.UserFacingException;
+import io.nodeaddr.core.config.Environment;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.constructor.SafeConstructor;
+import org.yaml.snakeyaml.nodes.Tag;
 
-/** The kubeconfig files, of which one context counts. As in kubectl, the first file that has a name defines it. */
+/** Kubeconfig files, merged as kubectl merges them: the first file that has a name defines it. */
 final class KubeconfigFiles {
-    private static final Duration TOKEN_LIFE = Duration.ofSeconds(30);
-    private static final Duration PLUGIN_PATIENCE = Duration.ofMinutes(1);
+    private final Map<String, Context> contexts = new LinkedHashMap<>();
+    private final Map<String, Cluster> clusters = new HashMap<>();
+    private final Map<String, KubeUser> users = new HashMap<>();
+    private String currentContext = "";
 
-    private final List<io.fabric8.kubernetes.api.model.Config> files;
-
-    KubeconfigFiles(List<Path> paths) {
-        files = paths.stream().map(KubeconfigYaml::read).toList();
+    KubeconfigFiles(List<Path> files) {
+        files.forEach(file -> add(parse(file), file.toAbsolutePath()));
     }
 
-    /** Fills in the context's cluster and user. fabric8 does the plain part, and the rest is what it gets wrong. */
-    void applyTo(Config config, @Nullable String wanted) {
-        NamedContext context = context(wanted);
-        Cluster cluster = all(file -> file.getClusters())
-                .filter(each ->
-                        Objects.equals(each.getName(), context.getContext().getCluster()))
-                .map(NamedCluster::getCluster)
-                .filter(each -> each != null && !Strings.isNullOrEmpty(each.getServer()))
-                .findFirst()
-                .orElseThrow(() -> new UserFacingException(
-                        "the kubeconfig's context %s names no cluster that has a server. Check it with kubectl config view."
-                                .formatted(Text.quote(context.getName()))));
-        AuthInfo user = user(context.getContext().getUser()).orElseGet(AuthInfo::new);
-        ExecConfig plugin = user.getExec();
-        user.setExec(null); // or fabric8 would run it
-        cluster.setServer(KubeConfigs.withScheme(cluster.getServer(), usesTls(cluster, user) ? "https" : "http"));
-        KubeConfigUtils.merge(config, context.getName(), files.toArray(io.fabric8.kubernetes.api.model.Config[]::new));
-
-        config.setHttpProxy(Strings.emptyToNull(cluster.getProxyUrl()));
-        config.setHttpsProxy(Strings.emptyToNull(cluster.getProxyUrl()));
-        Impersonation.of(user).addTo(config);
-        if (config.getFileWithAuthInfo() != null) {
-            useLogin(config, user, plugin, cluster);
+    /** The cluster and user of the named context, or else of the current one. */
+    KubeConfig select(@Nullable String wanted, Environment environment) {
+        String name = wanted == null ? currentContext : wanted;
+        List<String> names = List.copyOf(contexts.keySet());
+        if (name.isEmpty()) {
+            throw new UserFacingException(
+                    "the kubeconfig has no current context. Give --context with one of: " + Text.list(names) + ".");
         }
-    }
-
-    private static void useLogin(Config config, AuthInfo user, @Nullable ExecConfig plugin, Cluster cluster) {
-        Path file = config.getFileWithAuthInfo().toPath().toAbsolutePath();
-        boolean hasToken = anySet(user.getToken());
-        // fabric8 passes over tokenFile, which is how Gardener gives a CCM its credentials.
-        if (anySet(user.getTokenFile()) && (!hasToken || Files.exists(file.resolveSibling(user.getTokenFile())))) {
-            KubeConfigs.useTokenFile(config, file.resolveSibling(user.getTokenFile()));
-        } else if (hasToken) {
-            String name = config.getCurrentContext().getContext().getUser();
-            config.setOauthTokenProvider(Suppliers.memoizeWithExpiration(
-                    () -> tokenNow(file, name).orElse(user.getToken()), TOKEN_LIFE)::get);
-        } else if (plugin != null
-                && !anySet(user.getUsername(), user.getClientCertificate(), user.getClientCertificateData())) {
-            config.setOauthTokenProvider(new ExecPlugin(plugin, file, cluster, config, PLUGIN_PATIENCE));
-        }
-    }
-
-    /** A kubeconfig that is mounted from a Secret may get a newer token. A pipe cannot be read again. */
-    private static Optional<String> tokenNow(Path file, String user) {
-        try {
-            return Files.isRegularFile(file)
-                    ? new KubeconfigFiles(List.of(file)).user(user).map(AuthInfo::getToken)
-                    : Optional.empty();
-        } catch (UserFacingException halfWritten) {
-            return Optional.empty();
-        }
-    }
-
-    private Optional<AuthInfo> user(@Nullable String name) {
-        return all(file -> file.getUsers())
-                .filter(each -> Objects.equals(each.getName(), name))
-                .map(NamedAuthInfo::getUser)
-                .filter(Objects::nonNull)
-                .findFirst();
-    }
-
-    /** fabric8 would pass over a name that it does not find, and so reach another cluster. */
-    private NamedContext context(@Nullable String wanted) {
-        List<NamedContext> contexts = all(file -> file.getContexts())
-                .filter(each -> each.getContext() != null)
-                .toList();
-        List<String> names = contexts.stream()
-                .map(each -> Strings.nullToEmpty(each.getName()))
-                .toList();
-        String name = Stream.concat(Stream.of(wanted), files.stream().map(file -> file.getCurrentContext()))
-                .filter(KubeconfigFiles::anySet)
-                .findFirst()
-                .orElseThrow(() ->
-                        new UserFacingException("the kubeconfig has no current context. Give --context with one of: "
-                                + Text.list(names) + "."));
-        if (!names.contains(name)) {
+        Context context = contexts.get(name);
+        if (context == null) {
             throw new UserFacingException("the kubeconfig has no context %s. It has: %s.%s"
                     .formatted(Text.quote(name), Text.list(names), Spelling.suggestion(name, names)));
         }
-        return contexts.get(names.indexOf(name));
+        Cluster cluster = clusters.get(nullToEmpty(context.getCluster()));
+        if (cluster == null || isNullOrEmpty(cluster.getServer())) {
+            throw new UserFacingException(
+                    "the kubeconfig's context %s names no cluster that has a server. Check it with kubectl config view."
+                            .formatted(Text.quote(name)));
+        }
+        KubeUser user = user(nullToEmpty(context.getUser())).orElse(KubeUser.ANONYMOUS);
+        KubeConfig config = new KubeConfig(cluster, user, environment);
+        if (!cluster.getServer().contains("://")) {
+            boolean tls =
+                    config.hasCa() || user.hasCertificate() || Boolean.TRUE.equals(cluster.getInsecureSkipTlsVerify());
+            cluster.setServer((tls ? "https://" : "http://") + cluster.getServer());
+        }
+        return config;
     }
 
-    private <T> Stream<T> all(Function<io.fabric8.kubernetes.api.model.Config, @Nullable List<T>> section) {
-        return files.stream().map(section).filter(Objects::nonNull).flatMap(List::stream);
+    Optional<KubeUser> user(String name) {
+        return Optional.ofNullable(users.get(name));
     }
 
-    private static boolean usesTls(Cluster cluster, AuthInfo user) {
-        return Boolean.TRUE.equals(cluster.getInsecureSkipTlsVerify())
-                || anySet(
-                        cluster.getCertificateAuthority(),
-                        cluster.getCertificateAuthorityData(),
-                        user.getClientCertificate(),
-                        user.getClientCertificateData());
+    private void add(Config config, Path file) {
+        if (currentContext.isEmpty()) {
+            currentContext = nullToEmpty(config.getCurrentContext());
+        }
+        for (NamedContext named : orEmpty(config.getContexts())) {
+            contexts.putIfAbsent(nullToEmpty(named.getName()), named.getContext());
+        }
+        for (NamedCluster named : orEmpty(config.getClusters())) {
+            Cluster cluster = named.getCluster();
+            if (cluster != null && !isNullOrEmpty(cluster.getCertificateAuthority())) {
+                cluster.setCertificateAuthority(
+                        file.resolveSibling(cluster.getCertificateAuthority()).toString());
+            }
+            clusters.putIfAbsent(nullToEmpty(named.getName()), cluster);
+        }
+        for (NamedAuthInfo named : orEmpty(config.getUsers())) {
+            if (named.getUser() != null) {
+                String name = nullToEmpty(named.getName());
+                users.putIfAbsent(name, new KubeUser(name, named.getUser(), file));
+            }
+        }
     }
 
-    private static boolean anySet(@Nullable String... values) {
-        return !Stream.of(values).allMatch(Strings::isNullOrEmpty);
+    /** Reads YAML 1.1, as kubectl does. fabric8's parser knows no {@code yes}, merge key or empty file. */
+    private static Config parse(Path file) {
+        if (!Files.exists(file) || Files.isDirectory(file)) {
+            throw new UserFacingException(file + ": no such kubeconfig file. Check --kubeconfig and KUBECONFIG.");
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            Object document = Iterables.getFirst(new Yaml(new DatesAsText()).loadAll(in), null);
+            return document == null ? new Config() : new WatchEventReader().convertValue(document, Config.class);
+        } catch (IOException | RuntimeException e) {
+            // The parser's message quotes the file, which holds credentials.
+            throw new UserFacingException(
+                    file + ": this is not a readable kubeconfig. Check it with kubectl config view.");
+        }
+    }
+
+    private static <T> List<T> orEmpty(@Nullable List<T> section) {
+        return section == null
+                ? List.of()
+                : section.stream().filter(Objects::nonNull).toList();
+    }
+
+    private static final class DatesAsText extends SafeConstructor {
+        DatesAsText() {
+            super(new LoaderOptions());
+            loadingConfig.setCodePointLimit(16 << 20);
+            yamlConstructors.put(Tag.TIMESTAMP, new ConstructYamlStr());
+        }
     }
 }

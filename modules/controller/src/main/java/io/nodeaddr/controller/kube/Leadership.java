@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Leadership implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Leadership.class);
-    private static final Duration PATIENCE_AT_EXIT = Duration.ofSeconds(3);
+    private static final Duration RELEASE_TIMEOUT = Duration.ofSeconds(3);
 
     private final KubeApi api;
     private final LeaseName name;
@@ -40,10 +40,6 @@ public final class Leadership implements AutoCloseable {
     private volatile @Nullable Long renewedAt;
     private volatile boolean reachable;
     private volatile boolean closed;
-
-    public Leadership(KubeApi api, String identity, Timings timings) {
-        this(api, LeaseName.DEFAULT, identity, timings);
-    }
 
     public Leadership(KubeApi api, LeaseName name, String identity, Timings timings) {
         this.name = name;
@@ -67,7 +63,7 @@ public final class Leadership implements AutoCloseable {
             }
         });
         var config = new LeaderElectionConfig(
-                new WatchedLock(),
+                new TrackingLock(),
                 timings.lease(),
                 timings.renewDeadline(),
                 timings.retry(),
@@ -94,7 +90,7 @@ public final class Leadership implements AutoCloseable {
                 && System.nanoTime() - since < timings.renewDeadline().toNanos();
     }
 
-    /** Whether the last look at the Lease succeeded, so that this replica could take over. */
+    /** Whether the last read of the Lease succeeded, so that this replica could take over. */
     public boolean canReachLease() {
         return reachable;
     }
@@ -106,7 +102,7 @@ public final class Leadership implements AutoCloseable {
         CompletableFuture<?> running = election;
         if (running != null) {
             CompletableFuture.runAsync(() -> running.cancel(true), task -> new Thread(task, "lease-release").start())
-                    .completeOnTimeout(null, PATIENCE_AT_EXIT.toMillis(), TimeUnit.MILLISECONDS)
+                    .completeOnTimeout(null, RELEASE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
                     .exceptionally(failure -> null)
                     .join();
         }
@@ -116,8 +112,8 @@ public final class Leadership implements AutoCloseable {
     /** The three timings of a CCM's {@code --leader-elect-*} flags. */
     public record Timings(Duration lease, Duration renewDeadline, Duration retry) {}
 
-    /** Notes when each renewal began, and names a failure once. */
-    private final class WatchedLock implements Lock {
+    /** Records when each renewal began, and logs each new failure once. */
+    private final class TrackingLock implements Lock {
         private final Lock lease = new LenientLeaseLock(name, identity);
         private String lastFailure = "";
         private @Nullable ZonedDateTime seenRenewal;
@@ -127,7 +123,7 @@ public final class Leadership implements AutoCloseable {
         @Override
         public @Nullable LeaderElectionRecord get(KubernetesClient client) {
             LeaderElectionRecord found =
-                    named(() -> onceMoreIfUnanswered(() -> lease.get(client), () -> lease.get(client)));
+                    logFailure(() -> retryIfUnanswered(() -> lease.get(client), () -> lease.get(client)));
             reachable = true;
             if (found == null) {
                 return null;
@@ -157,7 +153,7 @@ public final class Leadership implements AutoCloseable {
             // The unanswered write may have arrived, so the Lease is read again for its version and its holder.
             write(
                     sent,
-                    () -> onceMoreIfUnanswered(update, () -> {
+                    () -> retryIfUnanswered(update, () -> {
                         LeaderElectionRecord now = lease.get(client);
                         if (now == null || !identity.equals(now.getHolderIdentity())) {
                             throw new KubernetesClientException("a write to the Lease got no answer");
@@ -166,8 +162,8 @@ public final class Leadership implements AutoCloseable {
                     }));
         }
 
-        /** At once, since the retry period on top of a timeout can pass the renew deadline. The connection is a new one. */
-        private <T> T onceMoreIfUnanswered(Supplier<T> call, Supplier<T> again) {
+        /** Retries at once on a new connection, since a timeout plus the retry period can exceed the renew deadline. */
+        private <T> T retryIfUnanswered(Supplier<T> call, Supplier<T> again) {
             try {
                 return call.get();
             } catch (KubernetesClientException e) {
@@ -180,7 +176,7 @@ public final class Leadership implements AutoCloseable {
 
         private void write(LeaderElectionRecord record, Runnable call) {
             long began = System.nanoTime();
-            named(() -> {
+            logFailure(() -> {
                 call.run();
                 return record;
             });
@@ -188,7 +184,7 @@ public final class Leadership implements AutoCloseable {
             renewedAt = identity.equals(record.getHolderIdentity()) ? began : null;
         }
 
-        private <T> T named(Supplier<T> call) {
+        private <T> T logFailure(Supplier<T> call) {
             try {
                 return call.get();
             } catch (RuntimeException e) {
@@ -203,7 +199,7 @@ public final class Leadership implements AutoCloseable {
                                 lastFailure);
                     }
                 }
-                // Any other exception would end the election without a word.
+                // Any other exception would silently end the election.
                 throw e instanceof KubernetesClientException
                         ? e
                         : new KubernetesClientException(failure.getMessage(), e);

@@ -12,7 +12,7 @@ public record LeaseName(String text) {
 
     public static final LeaseName DEFAULT = new LeaseName(OWN);
 
-    /** Throws {@link UserFacingException} if it is no name, or looks like that of another program's Lease. */
+    /** Throws {@link UserFacingException} if it is not a valid name, or looks like that of another program's Lease. */
     public LeaseName {
         if (!DnsName.isValid(text)) {
             throw new UserFacingException(

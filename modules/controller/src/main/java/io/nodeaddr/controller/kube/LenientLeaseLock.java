@@ -11,7 +11,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 
-/** Takes a field that the Lease lacks for zero, as client-go does. An operator may have made it in advance, with none. */
+/** Treats missing fields as zero, as client-go does, since an operator may create an empty Lease in advance. */
 final class LenientLeaseLock extends LeaseLock {
     private static final ZonedDateTime NEVER = Instant.EPOCH.atZone(ZoneOffset.UTC);
 

@@ -17,7 +17,7 @@ import tools.jackson.core.JsonToken;
 
 /**
  * Reads the parts of a Node's JSON that nodeaddr needs, and skips the rest. It runs for each heartbeat of each kubelet,
- * so it streams where data binding would be shorter. What many Nodes have in common is held once.
+ * so it streams where data binding would be shorter. Values that many Nodes share are interned.
  */
 final class NodeJson {
     private static final Interner<String> TEXTS = Interners.newWeakInterner();

@@ -33,9 +33,9 @@ public record NodeSelector(String text) {
             throw new UserFacingException("the Node selector is longer than " + LONGEST + " characters. Shorten it.");
         }
         for (String requirement : OUTSIDE_BRACKETS.split(text)) {
-            if (!text.isEmpty() && !isSound(requirement)) {
+            if (!text.isEmpty() && !isValid(requirement)) {
                 throw new UserFacingException(
-                        "the Node selector has %s, which is no requirement on a label. Write it as for kubectl --selector, such as site=east, 'site in (east,west)' or '!site', with commas between requirements."
+                        "the Node selector has %s, which is not a label requirement. Write it as for kubectl --selector, such as site=east, 'site in (east,west)' or '!site', with commas between requirements."
                                 .formatted(Text.quote(requirement)));
             }
         }
@@ -45,7 +45,7 @@ public record NodeSelector(String text) {
         return text.isEmpty();
     }
 
-    private static boolean isSound(String requirement) {
+    private static boolean isValid(String requirement) {
         Matcher parts = REQUIREMENT.matcher(requirement);
         if (!parts.matches()) {
             return false;

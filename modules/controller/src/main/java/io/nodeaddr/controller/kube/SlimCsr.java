@@ -28,7 +28,7 @@ import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.annotation.JsonDeserialize;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A certificate request as the informer holds it. It is checked as it is read, so that a flawed one leaves only its flaws. */
+/** A certificate request as the informer holds it. It is checked on arrival, and of an invalid one only the errors are kept. */
 @Group("certificates.k8s.io")
 @Version("v1")
 @Kind("CertificateSigningRequest")
@@ -37,7 +37,7 @@ import tools.jackson.databind.json.JsonMapper;
 final class SlimCsr implements HasMetadata {
     static final String SIGNER = "kubernetes.io/kubelet-serving";
 
-    /** Timestamps have whole seconds. Within one, the version tells, which is a number on every API server. */
+    /** Timestamps have whole seconds. Ties go by resourceVersion, which is a number on every API server. */
     static final Comparator<SlimCsr> OLDEST_FIRST = Comparator.comparing((SlimCsr each) -> each.created)
             .thenComparingInt(each -> each.version.length())
             .thenComparing(each -> each.version)

@@ -182,15 +182,10 @@ public final class FakeCluster implements Cluster {
     }
 
     @Override
-    public void watchRequests(Watcher<RequestView> watcher) {
-        requests.start(watcher);
-    }
-
-    @Override
     public void watchRequests(Watcher<RequestView> watcher, Consumer<Approval> newApprovalWatcher) {
         approvalWatcher = newApprovalWatcher;
         approvals.forEach(approvalWatcher);
-        watchRequests(watcher);
+        requests.start(watcher);
     }
 
     @Override

@@ -103,6 +103,19 @@ class KubeconfigInNodeaddrTest extends KubeconfigRules {
     }
 
     @Test
+    void aRequestThroughFabric8IsRepeatedAfterA401Too() throws IOException {
+        kubeconfig(plugin(status("former", false)));
+
+        try (KubeApi api = connect()) {
+            plugin(status("renewed", false));
+            server.answer =
+                    call -> call.caller().contains("former") ? new StubApi.Reply(401, "{}") : StubApi.EMPTY_LIST;
+
+            assertThat(api.client().raw("/api/v1/nodes")).isEqualTo(StubApi.EMPTY_LIST.body());
+        }
+    }
+
+    @Test
     void aPluginRunsAgainWhenItsCertificateExpires() throws IOException {
         Map<String, String> expired = new HashMap<>(status("former", true));
         expired.put("expirationTimestamp", "2020-01-01T00:00:00Z");
@@ -140,6 +153,7 @@ class KubeconfigInNodeaddrTest extends KubeconfigRules {
             assertThat(provider.calls)
                     .hasSize(2)
                     .noneMatch(call -> call.caller().contains("Bearer"));
+            assertThat(folder.resolve("kubeconfig")).content().contains("renewed", "next");
         }
         assertThat(server.calls)
                 .map(call -> call.caller().replaceAll(".*[= ]", ""))
@@ -177,6 +191,6 @@ class KubeconfigInNodeaddrTest extends KubeconfigRules {
     }
 
     private KubeApi connect() {
-        return new KubeApi(KubeConfigs.find(null, null, null, new Environment(variables)));
+        return new KubeApi(KubeConfig.find(null, null, null, new Environment(variables)));
     }
 }

@@ -20,7 +20,10 @@ class LeaseTest {
     private final StubApi server = new StubApi();
     private final KubeApi api = server.connect();
     private final Leadership leadership = new Leadership(
-            api, "me", new Leadership.Timings(Duration.ofSeconds(9), Duration.ofSeconds(6), Duration.ofMillis(200)));
+            api,
+            LeaseName.DEFAULT,
+            "me",
+            new Leadership.Timings(Duration.ofSeconds(9), Duration.ofSeconds(6), Duration.ofMillis(200)));
     private final CountDownLatch won = new CountDownLatch(1);
     private final AtomicBoolean lost = new AtomicBoolean();
     private final Semaphore renewals = new Semaphore(0);

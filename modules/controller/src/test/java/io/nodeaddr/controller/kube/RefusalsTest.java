@@ -113,7 +113,7 @@ class RefusalsTest {
             }
             return server.calls.size() == 3 ? Reply.busy("3") : StubApi.EMPTY_LIST;
         };
-        KubeCluster cluster = new KubeCluster(api, () -> true);
+        KubeCluster cluster = new KubeCluster(api, () -> true, NodeSelector.ALL);
 
         cluster.watchNodes(new Seen<>(NodeView::name));
         assertThat(refused.await(1, TimeUnit.MINUTES)).isTrue();

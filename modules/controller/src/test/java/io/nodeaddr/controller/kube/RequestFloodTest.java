@@ -97,7 +97,7 @@ class RequestFloodTest {
             Seen<RequestView> seen = new Seen<>(RequestView::name);
 
             List<RequestView> explained = new KubeReader(api).listPendingRequests("n1");
-            new KubeCluster(api, () -> true).watchRequests(seen);
+            new KubeCluster(api, () -> true, NodeSelector.ALL).watchRequests(seen, approval -> {});
 
             assertThat(seen.listed.await(1, TimeUnit.MINUTES)).isTrue();
             assertThat(seen.names).hasSizeBetween(50, 70).endsWith("r98", "r99");

@@ -7,7 +7,8 @@ import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsExchange;
 import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
-import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.api.model.Cluster;
+import io.nodeaddr.core.config.Environment;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -80,10 +81,10 @@ final class StubApi implements AutoCloseable {
     }
 
     KubeApi connect() {
-        Config config = Config.empty();
-        config.setMasterUrl("https://" + certifiedName + ":" + port());
-        config.setCaCertData(Pki.CA.pem());
-        return new KubeApi(config);
+        Cluster cluster = new Cluster();
+        cluster.setServer("https://" + certifiedName + ":" + port());
+        cluster.setCertificateAuthorityData(Pki.CA.pem());
+        return new KubeApi(new KubeConfig(cluster, KubeUser.ANONYMOUS, new Environment(Map.of())));
     }
 
     private void serve(HttpsExchange exchange) throws IOException {

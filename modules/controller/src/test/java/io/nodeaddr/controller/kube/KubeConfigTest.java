@@ -3,7 +3,7 @@ package io.nodeaddr.controller.kube;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.fabric8.kubernetes.client.Config;
+import io.nodeaddr.cloud.http.ProxyUrl;
 import io.nodeaddr.core.UserFacingException;
 import io.nodeaddr.core.config.Environment;
 import java.io.File;
@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class KubeConfigsTest {
+class KubeConfigTest {
     private static final Environment NO_VARIABLES = new Environment(Map.of());
 
     @TempDir
@@ -32,9 +32,9 @@ class KubeConfigsTest {
         Environment both = new Environment(Map.of(
                 "HOME", folder.toString(), "KUBECONFIG", kubeconfig("variable").toString()));
 
-        assertUses("flag", KubeConfigs.find(kubeconfig("flag"), null, null, both));
-        assertUses("variable", KubeConfigs.find(null, null, null, both));
-        assertUses("home", KubeConfigs.find(null, null, null, home));
+        assertUses("flag", KubeConfig.find(kubeconfig("flag"), null, null, both));
+        assertUses("variable", KubeConfig.find(null, null, null, both));
+        assertUses("home", KubeConfig.find(null, null, null, home));
     }
 
     @Test
@@ -47,18 +47,18 @@ class KubeConfigsTest {
                 kubeconfig("two").toString());
         Environment environment = new Environment(Map.of("KUBECONFIG", list));
 
-        assertUses("one", KubeConfigs.find(null, null, null, environment));
-        assertUses("two", KubeConfigs.find(null, "two", null, environment));
+        assertUses("one", KubeConfig.find(null, null, null, environment));
+        assertUses("two", KubeConfig.find(null, "two", null, environment));
     }
 
     @Test
     void aMistypedContextDoesNotFallBackToAnotherCluster() throws IOException {
         Path file = kubeconfig("staging");
 
-        assertThatThrownBy(() -> KubeConfigs.find(file, "stagin", null, NO_VARIABLES))
+        assertThatThrownBy(() -> KubeConfig.find(file, "stagin", null, NO_VARIABLES))
                 .isInstanceOf(UserFacingException.class)
                 .hasMessageContaining("no context \"stagin\". It has: staging.");
-        assertThatThrownBy(() -> KubeConfigs.find(null, "staging", null, NO_VARIABLES))
+        assertThatThrownBy(() -> KubeConfig.find(null, "staging", null, NO_VARIABLES))
                 .hasMessageStartingWith("--context needs a kubeconfig");
     }
 
@@ -67,24 +67,24 @@ class KubeConfigsTest {
         Environment environment =
                 new Environment(Map.of("KUBECONFIG", folder.resolve("absent").toString()));
 
-        assertThatThrownBy(() -> KubeConfigs.find(null, null, null, environment))
+        assertThatThrownBy(() -> KubeConfig.find(null, null, null, environment))
                 .isInstanceOf(UserFacingException.class)
                 .hasMessageContaining("absent: no such kubeconfig file");
     }
 
     @ParameterizedTest
-    @CsvSource({"127.0.0.1:6443, https://127.0.0.1:6443/", "http://127.0.0.1:8080/, http://127.0.0.1:8080/"})
+    @CsvSource({"127.0.0.1:6443, https://127.0.0.1:6443", "http://127.0.0.1:8080/, http://127.0.0.1:8080"})
     void masterReplacesOnlyTheAddress(String master, String url) throws IOException {
-        Config config = KubeConfigs.find(kubeconfig("one"), null, master, NO_VARIABLES);
+        KubeConfig config = KubeConfig.find(kubeconfig("one"), null, master, NO_VARIABLES);
 
-        assertThat(config.getMasterUrl()).isEqualTo(url);
-        assertThat(config.getAutoOAuthToken()).isEqualTo("token-of-one");
+        assertThat(config.server()).isEqualTo(url);
+        assertThat(token(config)).isEqualTo("token-of-one");
     }
 
     @ParameterizedTest
     @CsvSource({"https://127.0.0.1:99999", "127.0.0.1:0", "https://127.0.0.1:64x3", "https:///api"})
     void anAddressThatCannotBeDialledIsRefusedAtOnce(String master) {
-        assertThatThrownBy(() -> KubeConfigs.find(kubeconfig("one"), null, master, NO_VARIABLES))
+        assertThatThrownBy(() -> KubeConfig.find(kubeconfig("one"), null, master, NO_VARIABLES))
                 .isInstanceOf(UserFacingException.class)
                 .hasMessageContaining("address is not a URL");
     }
@@ -93,11 +93,11 @@ class KubeConfigsTest {
     @CsvSource({"ftp://127.0.0.1", "htps://127.0.0.1:6443", "://127.0.0.1"})
     void anotherSchemeIsRefusedInTheFlagAndInTheKubeconfig(String server) throws IOException {
         Path file = kubeconfig("one");
-        assertThatThrownBy(() -> KubeConfigs.find(file, null, server, NO_VARIABLES))
+        assertThatThrownBy(() -> KubeConfig.find(file, null, server, NO_VARIABLES))
                 .hasMessageContaining("neither https:// nor http://");
 
         Files.writeString(file, Files.readString(file).replace("https://one.invalid", server));
-        assertThatThrownBy(() -> KubeConfigs.find(file, null, null, NO_VARIABLES))
+        assertThatThrownBy(() -> KubeConfig.find(file, null, null, NO_VARIABLES))
                 .hasMessageContaining("neither https:// nor http://");
     }
 
@@ -105,15 +105,16 @@ class KubeConfigsTest {
     @CsvSource({"10.96.0.1, https://10.96.0.1:443", "fd00::1, https://[fd00::1]:443"})
     void aServiceAccountsTokenIsReadAgainAfterItIsRotated(String host, String url) throws IOException {
         Files.writeString(folder.resolve("token"), "first\n");
-        Config config = Config.empty();
+        KubeConfig config =
+                KubeConfig.ofServiceAccount(folder, new Environment(Map.of("KUBERNETES_SERVICE_HOST", host)));
+        Login login = config.user().login(config);
 
-        KubeConfigs.useServiceAccount(config, folder, new Environment(Map.of("KUBERNETES_SERVICE_HOST", host)));
-
-        assertThat(config.getMasterUrl()).startsWith(url);
-        assertThat(config.getCaCertFile()).isEqualTo(folder.resolve("ca.crt").toString());
-        assertThat(config.getOauthTokenProvider().getToken()).isEqualTo("first");
+        assertThat(config.server()).startsWith(url);
+        assertThat(config.cluster().getCertificateAuthority())
+                .isEqualTo(folder.resolve("ca.crt").toString());
+        assertThat(login.credential().authorization()).isEqualTo("Bearer first");
         Files.writeString(folder.resolve("token"), "second\n");
-        assertThat(config.getOauthTokenProvider().getToken()).isEqualTo("second");
+        assertThat(login.credential().authorization()).isEqualTo("Bearer second");
     }
 
     @ParameterizedTest
@@ -121,7 +122,7 @@ class KubeConfigsTest {
     void aBrokenFileGivesOneLineThatDoesNotQuoteIt(String content) throws IOException {
         Path file = Files.writeString(folder.resolve("broken"), content);
 
-        assertThatThrownBy(() -> KubeConfigs.find(file, null, null, NO_VARIABLES))
+        assertThatThrownBy(() -> KubeConfig.find(file, null, null, NO_VARIABLES))
                 .isInstanceOf(UserFacingException.class)
                 .hasNoCause()
                 .hasMessageContaining("kubeconfig")
@@ -134,10 +135,7 @@ class KubeConfigsTest {
         Files.writeString(file, Files.readString(file).replace("token: token-of-shoot", "tokenFile: token"));
         Files.writeString(folder.resolve("token"), "from-the-file\n");
 
-        assertThat(KubeConfigs.find(file, null, null, NO_VARIABLES)
-                        .getOauthTokenProvider()
-                        .getToken())
-                .isEqualTo("from-the-file");
+        assertThat(token(KubeConfig.find(file, null, null, NO_VARIABLES))).isEqualTo("from-the-file");
     }
 
     @Test
@@ -145,21 +143,18 @@ class KubeConfigsTest {
         Environment environment =
                 new Environment(Map.of("HTTPS_PROXY", "me:a:b@proxy.invalid:3128", "NO_PROXY", "near.invalid"));
 
-        Config far = KubeConfigs.find(kubeconfig("far"), null, null, environment);
+        KubeConfig far = KubeConfig.find(kubeconfig("far"), null, null, environment);
 
-        assertThat(far.getHttpsProxy()).isEqualTo("http://me:a:b@proxy.invalid:3128");
-        assertThat(KubeConfigs.find(kubeconfig("near"), null, null, environment).getHttpsProxy())
-                .isNull();
+        assertThat(far.proxy().map(ProxyUrl::text)).contains("http://me:a:b@proxy.invalid:3128");
+        assertThat(KubeConfig.find(kubeconfig("near"), null, null, environment).proxy())
+                .isEmpty();
     }
 
     @Test
     void aCredentialPluginMayTalkOnStderr() throws IOException {
         Path file = withPlugin("echo deprecated >&2; echo '{\"status\": {\"token\": \"'$1$WHO'\"}}'");
 
-        assertThat(KubeConfigs.find(file, null, null, NO_VARIABLES)
-                        .getOauthTokenProvider()
-                        .getToken())
-                .isEqualTo("for-me");
+        assertThat(token(KubeConfig.find(file, null, null, NO_VARIABLES))).isEqualTo("for-me");
     }
 
     @ParameterizedTest
@@ -167,7 +162,7 @@ class KubeConfigsTest {
     void aFailingPluginIsNamedAndItsOutputIsNot(String script, String cause) throws IOException {
         Path file = withPlugin(script);
 
-        assertThatThrownBy(() -> KubeConfigs.find(file, null, null, NO_VARIABLES))
+        assertThatThrownBy(() -> token(KubeConfig.find(file, null, null, NO_VARIABLES)))
                 .hasMessageContainingAll("./plugin", cause)
                 .hasMessageNotContaining("s3cret");
     }
@@ -186,9 +181,13 @@ class KubeConfigsTest {
                                 "exec: {command: ./plugin, args: [for-], env: [{name: WHO, value: me}]}"));
     }
 
-    private static void assertUses(String name, Config config) {
-        assertThat(config.getMasterUrl()).isEqualTo("https://" + name + ".invalid/");
-        assertThat(config.getAutoOAuthToken()).isEqualTo("token-of-" + name);
+    private static String token(KubeConfig config) {
+        return config.user().login(config).credential().authorization().replace("Bearer ", "");
+    }
+
+    private static void assertUses(String name, KubeConfig config) {
+        assertThat(config.server()).isEqualTo("https://" + name + ".invalid");
+        assertThat(token(config)).isEqualTo("token-of-" + name);
     }
 
     private Path kubeconfig(String name) throws IOException {
