@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nodeaddr.controller.fake.FakeCluster;
 import io.nodeaddr.controller.fake.Rig;
+import io.nodeaddr.controller.node.EventReason;
 import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.NodeChange.Mode;
 import java.util.Map;

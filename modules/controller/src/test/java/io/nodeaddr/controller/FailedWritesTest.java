@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nodeaddr.controller.fake.FakeCluster.Fault;
 import io.nodeaddr.controller.fake.Rig;
+import io.nodeaddr.controller.node.EventReason;
 import java.time.Duration;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

@@ -9,6 +9,7 @@ import io.nodeaddr.controller.fake.FakeCcm;
 import io.nodeaddr.controller.fake.Rig;
 import io.nodeaddr.controller.kube.NodeView;
 import io.nodeaddr.controller.kube.RequestView;
+import io.nodeaddr.controller.node.EventReason;
 import io.nodeaddr.core.policy.HoldReason;
 import org.junit.jupiter.api.Test;
 

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nodeaddr.controller.fake.FakeCluster;
 import io.nodeaddr.controller.fake.Machines;
 import io.nodeaddr.controller.fake.Rig;
+import io.nodeaddr.controller.node.EventReason;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nodeaddr.controller.fake.FakeCluster;
 import io.nodeaddr.controller.fake.Rig;
+import io.nodeaddr.controller.node.EventReason;
 import io.nodeaddr.core.policy.move.Handshake;
 import io.nodeaddr.core.policy.move.MoveCheck;
 import io.nodeaddr.core.policy.move.MoveChecks;

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nodeaddr.controller.fake.FakeCluster;
 import io.nodeaddr.controller.fake.Rig;
+import io.nodeaddr.controller.node.EventReason;
 import io.nodeaddr.core.model.NodeState;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nodeaddr.controller.fake.Rig;
 import io.nodeaddr.controller.kube.RequestView;
+import io.nodeaddr.controller.node.EventReason;
 import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.move.Handshake;
 import io.nodeaddr.core.policy.move.MoveChecks;

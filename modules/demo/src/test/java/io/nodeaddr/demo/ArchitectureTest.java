@@ -27,6 +27,7 @@ class ArchitectureTest {
     private static final String CONTROLLER = "io.nodeaddr.controller..";
     private static final String LOOP = "io.nodeaddr.controller.loop";
     private static final String KUBE = "io.nodeaddr.controller.kube";
+    private static final String NODE = "io.nodeaddr.controller.node";
     private static final String APP = "io.nodeaddr.app..";
     private static final String METAL = "io.nodeaddr.metal";
     private static final String TESTKIT = "io.nodeaddr.testkit..";
@@ -60,7 +61,8 @@ class ArchitectureTest {
                 layer(LOOP, SLF4J),
                 layer(KUBE, CLOUD, "io.fabric8..", "org.yaml.snakeyaml..", JACKSON, SLF4J)
                         .and(HTTPS),
-                layer("io.nodeaddr.controller.node", CLOUD, KUBE, LOOP, MICROMETER, SLF4J),
+                layer(NODE, CLOUD, KUBE, LOOP, MICROMETER, SLF4J),
+                layer("io.nodeaddr.controller.csr", NODE, KUBE, LOOP, MICROMETER, SLF4J),
                 layer("io.nodeaddr.controller", CONTROLLER, CLOUD, MICROMETER, SLF4J),
                 layer(APP, CLOUD, CONTROLLER, METAL, PICOCLI, JACKSON, SLF4J, MICROMETER)
                         .and("org.springframework..", "ch.qos.logback..", "com.sun.net.httpserver")

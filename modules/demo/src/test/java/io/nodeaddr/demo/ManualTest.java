@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import com.sun.net.httpserver.HttpServer;
-import io.nodeaddr.controller.EventReason;
+import io.nodeaddr.controller.node.EventReason;
 import io.nodeaddr.core.config.ConfFile;
 import io.nodeaddr.core.config.Networking;
 import io.nodeaddr.core.policy.HoldReason;

@@ -2,8 +2,8 @@ package io.nodeaddr.app.inspect;
 
 import io.nodeaddr.app.inspect.Survey.Finding;
 import io.nodeaddr.app.inspect.Survey.Outcome;
-import io.nodeaddr.controller.NodeWarning;
 import io.nodeaddr.controller.kube.NodeView;
+import io.nodeaddr.controller.node.NodeWarning;
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.model.ForeignProviderId;
 import io.nodeaddr.core.model.NodeAddress;

@@ -154,7 +154,7 @@ final class Reloader {
             case UNREACHABLE, TIMEOUT, SERVER_ERROR, THROTTLED, MALFORMED -> AFTER_OUTAGE;
         };
         return Comparators.max(
-                backoff.after(attempts, loop.random()), Comparators.min(failure.retryAfter(), AFTER_REFUSAL.longest()));
+                backoff.after(attempts, loop.random()), Comparators.min(failure.retryAfter(), AFTER_REFUSAL.max()));
     }
 
     private void takeIntoForce(Connected candidate) {

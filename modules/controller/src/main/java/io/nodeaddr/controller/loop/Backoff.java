@@ -4,13 +4,19 @@ import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.util.random.RandomGenerator;
 
-/** Pauses that double up to a limit. Jitter only shortens them, so that the limit is a promise. */
-public record Backoff(Duration first, Duration longest) {
-    private static final int MOST_DOUBLINGS = 20;
+/** Exponential back-off. Jitter only shortens a delay, so that none exceeds {@code max}. */
+public record Backoff(Duration initial, Duration max) {
+    /** For what an operator or a new Node is waiting for. */
+    public static final Backoff SHORT = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(30));
 
-    /** The pause after this many failures in a row, counting from one. */
+    /** For what can last for days. */
+    public static final Backoff LONG = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(5));
+
+    private static final int MAX_DOUBLINGS = 20;
+
+    /** The delay after this many failures in a row, counting from one. */
     public Duration after(int failures, RandomGenerator random) {
-        Duration full = Comparators.min(first.multipliedBy(1L << Math.min(failures - 1, MOST_DOUBLINGS)), longest);
+        Duration full = Comparators.min(initial.multipliedBy(1L << Math.min(failures - 1, MAX_DOUBLINGS)), max);
         return Duration.ofNanos((long) (full.toNanos() * random.nextDouble(0.8, 1)));
     }
 }

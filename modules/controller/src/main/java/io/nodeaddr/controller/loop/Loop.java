@@ -5,7 +5,7 @@ import java.time.Instant;
 import java.util.random.RandomGenerator;
 
 /**
- * The one thread that owns the controller's state, with its clock and its dice. Nothing on it blocks, so nothing needs
+ * The one thread that owns the controller's state, with its clock and its random numbers. Nothing on it blocks, so nothing needs
  * a lock, and a test can replay any order of events.
  */
 public interface Loop {

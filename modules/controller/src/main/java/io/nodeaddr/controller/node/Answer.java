@@ -5,12 +5,12 @@ import io.nodeaddr.core.model.NodeIdentity;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the cloud said.
+ * The cloud's answer for one Node.
  *
- * @param ticket numbers the questions in the order in which they were asked
+ * @param generation numbers the look-ups in the order in which they were started
  */
-public record Answer(long ticket, NodeIdentity askedAs, Lookup lookup) {
-    /** An answer stays good when the Node is given the providerID of the very instance that it found. */
+public record Answer(long generation, NodeIdentity askedAs, Lookup lookup) {
+    /** Whether it still applies to the Node. It does after the Node gets the providerID of the instance that was found. */
     boolean fits(NodeIdentity now) {
         if (!now.hasProviderId()) {
             return now.equals(askedAs) || now.isFoundLike(askedAs);
@@ -26,12 +26,12 @@ public record Answer(long ticket, NodeIdentity askedAs, Lookup lookup) {
                 : lookup.equals(other);
     }
 
-    /** What becomes of an answer that is offered to its Node. */
-    public enum Fate {
-        KEPT,
-        /** A later question has been answered already. */
-        OUTDATED,
+    /** How an answer compares with what is known of its Node. Only a fresh one is stored. */
+    enum Freshness {
+        FRESH,
+        /** A later look-up has been answered already. */
+        STALE,
         /** It may be about another instance, or older than what is known. */
-        DOUBTFUL
+        UNCERTAIN
     }
 }

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 
-/** Puts one batch of Nodes to the cloud, and brings each answer back to the loop with the batch's ticket. */
+/** Looks up a batch of Nodes off the loop, and brings each answer back with the batch's generation. */
 public final class CloudCaller {
     private static final Lookup NO_ANSWER = new Lookup.Unknown("the cloud's client gave no answer.");
 
@@ -22,20 +22,20 @@ public final class CloudCaller {
     private final AtomicInteger depth = new AtomicInteger();
     private final Multiset<Cloud> inUse = HashMultiset.create();
     private Cloud cloud;
-    private long lastTicket;
+    private long latestGeneration;
 
     public CloudCaller(Loop loop, Cloud cloud) {
         this.loop = loop;
         this.cloud = cloud;
     }
 
-    /** How many questions are out. May be called from any thread. */
+    /** How many Nodes are being looked up. May be called from any thread. */
     public int depth() {
         return depth.get();
     }
 
-    long lastTicket() {
-        return lastTicket;
+    long latestGeneration() {
+        return latestGeneration;
     }
 
     /** The former client is closed when its last batch has ended. */
@@ -50,19 +50,22 @@ public final class CloudCaller {
     }
 
     /** Calls {@code answered} exactly once for each Node that is still managed, and then {@code done}. */
-    void ask(
-            Question question, Collection<TrackedNode> nodes, BiConsumer<TrackedNode, Answer> answered, Runnable done) {
+    void lookUp(
+            Operation operation,
+            Collection<TrackedNode> nodes,
+            BiConsumer<TrackedNode, Answer> answered,
+            Runnable done) {
         Map<NodeIdentity, TrackedNode> asked = new LinkedHashMap<>();
         nodes.stream()
                 .filter(TrackedNode::isManaged)
                 .forEach(node -> asked.put(node.state().identity(), node));
-        Map<NodeIdentity, TrackedNode> open = new LinkedHashMap<>(asked);
-        long ticket = ++lastTicket;
+        Map<NodeIdentity, TrackedNode> unanswered = new LinkedHashMap<>(asked);
+        long generation = ++latestGeneration;
         BiConsumer<NodeIdentity, Lookup> deliver = (identity, lookup) -> {
-            TrackedNode node = open.remove(identity);
+            TrackedNode node = unanswered.remove(identity);
             if (node != null) {
                 depth.decrementAndGet();
-                answered.accept(node, new Answer(ticket, identity, lookup));
+                answered.accept(node, new Answer(generation, identity, lookup));
             }
         };
         Cloud client = cloud;
@@ -70,7 +73,7 @@ public final class CloudCaller {
         depth.addAndGet(asked.size());
         loop.offload(() -> {
             try {
-                question.put(
+                operation.call(
                         client,
                         Collections.unmodifiableSet(asked.keySet()),
                         (identity, lookup) -> loop.post(() -> deliver.accept(identity, lookup)));
@@ -92,7 +95,7 @@ public final class CloudCaller {
     }
 
     /** {@link Cloud#find} or {@link Cloud#sweep}. */
-    interface Question {
-        void put(Cloud cloud, Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer);
+    interface Operation {
+        void call(Cloud cloud, Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer);
     }
 }

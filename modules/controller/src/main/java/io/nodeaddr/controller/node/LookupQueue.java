@@ -1,10 +1,10 @@
 package io.nodeaddr.controller.node;
 
 import io.nodeaddr.cloud.Cloud;
-import io.nodeaddr.controller.loop.Alarm;
 import io.nodeaddr.controller.loop.Backoff;
 import io.nodeaddr.controller.loop.Loop;
-import io.nodeaddr.controller.loop.Pace;
+import io.nodeaddr.controller.loop.Timer;
+import io.nodeaddr.controller.loop.TokenBucket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,78 +16,70 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Batches the look-ups that cannot wait for a sweep. Joining Nodes and held ones have a lane each, so that a Node that
- * keeps failing never stands in front of a new one.
+ * Batches the look-ups that cannot wait for a sweep. Retries are batched apart from first look-ups, so that a Node that
+ * keeps failing never delays a joining one.
  */
 public final class LookupQueue {
     private static final Duration BATCH_GAP = Duration.ofMillis(250);
-    private static final int BATCHES_AT_ONCE = 8;
-    private static final Backoff PRESSING = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(30));
-    private static final Backoff RELAXED = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(5));
+    private static final int MAX_BATCHES_IN_FLIGHT = 8;
 
     private final Loop loop;
-    private final Nodes nodes;
+    private final NodeStore nodes;
     private final CloudCaller caller;
-    private final Lane prompt;
-    private final Lane retries;
-    private final Alarm retryAlarm;
+    private final Batcher firstTries;
+    private final Batcher retries;
+    private final Timer retryTimer;
     private final Map<TrackedNode, Retry> scheduled = new LinkedHashMap<>();
     private final Map<TrackedNode, Integer> failures = new HashMap<>();
 
-    public LookupQueue(Loop loop, Nodes nodes, CloudCaller caller) {
+    public LookupQueue(Loop loop, NodeStore nodes, CloudCaller caller) {
         this.loop = loop;
         this.nodes = nodes;
         this.caller = caller;
-        this.prompt = new Lane();
-        this.retries = new Lane();
-        this.retryAlarm = new Alarm(loop, this::releaseRetries);
+        this.firstTries = new Batcher();
+        this.retries = new Batcher();
+        this.retryTimer = new Timer(loop, this::startDueRetries);
     }
 
-    /** An answer with a higher ticket is to a question that was asked after this moment. */
-    public long lastTicket() {
-        return caller.lastTicket();
+    /** An answer with a higher generation comes from a look-up that started after this call. */
+    public long latestGeneration() {
+        return caller.latestGeneration();
     }
 
-    /** Asks about a Node that has no answer, unless a question is on its way. */
-    public void askFirst(TrackedNode node) {
-        if (nodes.takeUnasked(node)) {
-            askNow(node);
-        }
+    /** The first Node of a burst is looked up at once, and the rest together. */
+    public void enqueue(TrackedNode node) {
+        firstTries.add(List.of(node));
     }
 
-    /** The first Node of a burst goes at once, and those behind it go together. */
-    public void askNow(TrackedNode node) {
-        prompt.add(List.of(node));
-    }
-
-    /** Asks again after a pause that grows. It stays short while the Node is tainted or the cloud is failing. */
-    public void askAgain(TrackedNode node, boolean pressing) {
+    /** Looks the Node up again after a back-off, which stays short if it is urgent. */
+    void retry(TrackedNode node, boolean isUrgent) {
         Retry planned = scheduled.get(node);
-        if (retries.has(node) || (planned != null && (planned.pressing() || !pressing))) {
+        if (retries.has(node) || (planned != null && (planned.isUrgent() || !isUrgent))) {
             return;
         }
-        Duration pause = (pressing ? PRESSING : RELAXED).after(failures.merge(node, 1, Integer::sum), loop.random());
-        Retry retry = new Retry(loop.now().plus(pause.dividedBy(2)), loop.now().plus(pause), pressing);
+        Duration delay =
+                (isUrgent ? Backoff.SHORT : Backoff.LONG).after(failures.merge(node, 1, Integer::sum), loop.random());
+        Retry retry = new Retry(loop.now().plus(delay.dividedBy(2)), loop.now().plus(delay), isUrgent);
         scheduled.put(node, retry);
-        retryAlarm.setFor(retry.due());
+        retryTimer.setFor(retry.due());
     }
 
     /** The Node needs no more retries. */
-    public void release(TrackedNode node) {
+    void forget(TrackedNode node) {
         scheduled.remove(node);
         failures.remove(node);
     }
 
-    /** An answer that leaves doubt is followed by another question, without a pause but behind joining Nodes. */
+    /** After an uncertain answer the Node is looked up again with the retries, without a back-off. */
     void store(TrackedNode node, Answer answer, Priority priority) {
-        Answer.Fate fate = nodes.answered(node, answer, caller.lastTicket(), priority);
-        if (fate == Answer.Fate.DOUBTFUL && node.answer().isPresent()) {
+        Answer.Freshness freshness = nodes.answered(node, answer, caller.latestGeneration(), priority);
+        if (freshness == Answer.Freshness.UNCERTAIN && node.answer().isPresent()) {
             retries.add(List.of(node));
         }
     }
 
-    /** Takes along every Node that is past half of its pause, so that an outage is retried as one batch. */
-    private void releaseRetries() {
+    /** A due retry takes along all that are past half of their back-off, so an outage is retried in one batch. */
+    private void startDueRetries() {
         Duration now = loop.now();
         List<TrackedNode> ready = new ArrayList<>();
         if (scheduled.values().stream().anyMatch(retry -> retry.due().compareTo(now) <= 0)) {
@@ -99,35 +91,35 @@ public final class LookupQueue {
         }
         ready.forEach(scheduled::remove);
         retries.add(ready);
-        scheduled.values().stream().map(Retry::due).min(Duration::compareTo).ifPresent(retryAlarm::setFor);
+        scheduled.values().stream().map(Retry::due).min(Duration::compareTo).ifPresent(retryTimer::setFor);
     }
 
-    private record Retry(Duration earliest, Duration due, boolean pressing) {}
+    private record Retry(Duration earliest, Duration due, boolean isUrgent) {}
 
-    /** A Node has one question out at a time, so that one whose look-ups hang cannot fill the lane. */
-    private final class Lane {
+    /** A Node is in one batch at a time, so that one whose look-ups hang cannot use up all the batches. */
+    private final class Batcher {
         private final Set<TrackedNode> waiting = new LinkedHashSet<>();
-        private final Set<TrackedNode> asked = new HashSet<>();
+        private final Set<TrackedNode> inFlight = new HashSet<>();
         private final Set<TrackedNode> wantedAgain = new HashSet<>();
-        private final Pace pace = new Pace(loop, 1, BATCH_GAP);
-        private final Alarm alarm = new Alarm(loop, this::flush);
+        private final TokenBucket rateLimit = new TokenBucket(loop, 1, BATCH_GAP);
+        private final Timer timer = new Timer(loop, this::flush);
         private int running;
 
         void add(List<TrackedNode> batch) {
-            batch.forEach(node -> (asked.contains(node) ? wantedAgain : waiting).add(node));
+            batch.forEach(node -> (inFlight.contains(node) ? wantedAgain : waiting).add(node));
             flush();
         }
 
         boolean has(TrackedNode node) {
-            return waiting.contains(node) || asked.contains(node);
+            return waiting.contains(node) || inFlight.contains(node);
         }
 
         private void flush() {
-            if (waiting.isEmpty() || running == BATCHES_AT_ONCE) {
+            if (waiting.isEmpty() || running == MAX_BATCHES_IN_FLIGHT) {
                 return;
             }
-            if (!pace.tryTake()) {
-                alarm.setFor(pace.nextAt());
+            if (!rateLimit.tryTake()) {
+                timer.setFor(rateLimit.nextAt());
                 return;
             }
             waiting.removeIf(node -> !node.isManaged());
@@ -135,8 +127,8 @@ public final class LookupQueue {
                 return;
             }
             running++;
-            asked.addAll(waiting);
-            caller.ask(Cloud::find, waiting, this::deliver, () -> {
+            inFlight.addAll(waiting);
+            caller.lookUp(Cloud::find, waiting, this::deliver, () -> {
                 running--;
                 flush();
             });
@@ -144,7 +136,7 @@ public final class LookupQueue {
         }
 
         private void deliver(TrackedNode node, Answer answer) {
-            asked.remove(node);
+            inFlight.remove(node);
             if (wantedAgain.remove(node)) {
                 add(List.of(node));
             }

@@ -9,13 +9,13 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
-/** Sends one patch against the Node's newest version, and stores the result in {@link Nodes}. */
+/** Sends one patch against the Node's newest version, and stores the result in {@link NodeStore}. */
 public final class NodePatcher {
     private final Loop loop;
     private final Cluster cluster;
-    private final Nodes nodes;
+    private final NodeStore nodes;
 
-    public NodePatcher(Loop loop, Cluster cluster, Nodes nodes) {
+    public NodePatcher(Loop loop, Cluster cluster, NodeStore nodes) {
         this.loop = loop;
         this.cluster = cluster;
         this.nodes = nodes;
@@ -28,7 +28,7 @@ public final class NodePatcher {
         Offload.call(loop, () -> after.set(write(before, patch, status)), failure -> {
             failure.ifPresentOrElse(
                     cause -> nodes.writeFailed(node, patch, before, cause),
-                    () -> nodes.wrote(node, patch, before, after.getAcquire()));
+                    () -> nodes.writeSucceeded(node, new PendingWrite(patch, before, after.getAcquire())));
             done.accept(failure);
         });
     }

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 public final class Offload {
     private Offload() {}
 
-    /** Hands the failure, if any, to {@code done} on the loop. It does so even after a bug, so that no queue stalls. */
+    /** Hands the failure, if any, to {@code done} on the loop. Any exception counts as a failure, so that no queue stalls. */
     public static void call(Loop loop, Runnable call, Consumer<Optional<ClusterException>> done) {
         loop.offload(() -> {
             Optional<ClusterException> failure = attempt(call);

@@ -1,6 +1,7 @@
 package io.nodeaddr.controller.node;
 
 import io.nodeaddr.controller.kube.StatusPatch;
+import io.nodeaddr.core.model.IpAddress;
 import io.nodeaddr.core.model.NodeAddress;
 import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.NodeChange;
@@ -16,23 +17,23 @@ import java.util.stream.Stream;
  *
  * @param addresses the list that it writes, if it is a patch of the status
  * @param isRepair whether it puts back the first InternalIPs that were last decided for a running Node
- * @param newInternalIp what there is to tell once the Node has the addresses
+ * @param newInternalIp present if it changes a running Node's first InternalIP, and is no repair
  * @param isPaced whether it counts against {@code --moves-per-minute}
- * @param initialises whether it is the last that a new Node needs
+ * @param initialises whether it is the last patch that a new Node needs
  */
 public record Patch(
         Part part,
         NodeChange change,
         Optional<List<NodeAddress>> addresses,
         boolean isRepair,
-        Optional<News.NewInternalIp> newInternalIp,
+        Optional<NewInternalIp> newInternalIp,
         boolean isPaced,
         boolean initialises) {
     /**
-     * The patches that could be sent next, the better one first. A new Node's taint waits for its addresses, and the
-     * managed label goes with them. On a running Node the parts can go without each other, and nothing waits with a move.
+     * The patches that could be sent next, best first. A new Node gets its addresses before it loses its taint. On a
+     * running Node the parts are independent, and a move comes last because it may have to wait.
      */
-    public static List<Patch> choices(TrackedNode node, NodeChange change, Instant now) {
+    static List<Patch> choices(TrackedNode node, NodeChange change, Instant now) {
         List<Patch> removal = change.removal().map(it -> ofRemoval(node.state(), change, it.remaining())).stream()
                 .toList();
         List<Patch> metadata = change.changesMetadata() && !change.setsManagedLabel()
@@ -61,15 +62,21 @@ public record Patch(
     private static Patch ofAddresses(TrackedNode node, NodeChange change, Instant now) {
         NodeState state = node.state();
         List<NodeAddress> list = change.addresses().orElse(state.addresses());
-        Optional<News.NewInternalIp> news =
-                News.NewInternalIp.between(state, list, change.moves()).filter(unused -> !node.isNew());
-        if (news.isEmpty() || node.drift().isRepair(state, list)) {
-            boolean initialises = node.arrival().isUnderWay() && !change.removesAnyTaint();
+        Optional<NewInternalIp> newInternalIp =
+                NewInternalIp.between(state, list, change.moves()).filter(unused -> !node.isNew());
+        if (newInternalIp.isEmpty() || node.history().isRepair(state, list)) {
+            boolean initialises = node.initialization().isUnderWay() && !change.removesAnyTaint();
             return new Patch(
-                    Part.ADDRESSES, change, Optional.of(list), news.isPresent(), Optional.empty(), false, initialises);
+                    Part.ADDRESSES,
+                    change,
+                    Optional.of(list),
+                    newInternalIp.isPresent(),
+                    Optional.empty(),
+                    false,
+                    initialises);
         }
         boolean isPaced = change.paced() && !LastMove.isUndo(state, list, now);
-        return new Patch(Part.ADDRESSES, change, Optional.of(list), false, news, isPaced, false);
+        return new Patch(Part.ADDRESSES, change, Optional.of(list), false, newInternalIp, isPaced, false);
     }
 
     private static Patch ofRemoval(NodeState node, NodeChange change, List<NodeAddress> remaining) {
@@ -78,18 +85,18 @@ public record Patch(
                 change,
                 Optional.of(remaining),
                 false,
-                News.NewInternalIp.between(node, remaining, List.of()),
+                NewInternalIp.between(node, remaining, List.of()),
                 false,
                 false);
     }
 
     /** None for a repair. */
-    public List<Move> moves() {
-        return newInternalIp.map(News.NewInternalIp::moves).orElse(List.of());
+    List<Move> moves() {
+        return newInternalIp.map(NewInternalIp::moves).orElse(List.of());
     }
 
     /** Empty for a patch of the metadata. {@code now} is when it is sent. */
-    public Optional<StatusPatch> statusOf(NodeState node, Instant now) {
+    Optional<StatusPatch> statusOf(NodeState node, Instant now) {
         return addresses.map(list -> new StatusPatch(
                 list,
                 part == Part.REMOVAL
@@ -101,10 +108,19 @@ public record Patch(
                         : Optional.empty()));
     }
 
+    /** A change of a running Node's first InternalIPs. It has moves if the cloud still confirms an old one. */
+    public record NewInternalIp(List<IpAddress> from, List<IpAddress> to, List<Move> moves) {
+        static Optional<NewInternalIp> between(NodeState node, List<NodeAddress> addresses, List<Move> moves) {
+            List<IpAddress> from = node.firstInternalIps();
+            List<IpAddress> to = node.withAddresses(addresses).firstInternalIps();
+            return from.equals(to) ? Optional.empty() : Optional.of(new NewInternalIp(from, to, moves));
+        }
+    }
+
     public enum Part {
         /** The addresses, with the managed label where the mode needs it. */
         ADDRESSES,
-        /** Takes away what the Node must not keep while it is held, or while its move waits. */
+        /** Removes dead addresses or the managed label from a Node that is held, or whose move waits. */
         REMOVAL,
         /** The providerID, the other labels and the removal of the taints. */
         METADATA

@@ -1,9 +1,9 @@
 package io.nodeaddr.controller.node;
 
-/** Keeps work that concerns one Node in front of work that concerns all of them. */
+/** Puts work for one Node before work for all of them. */
 public enum Priority {
-    /** The Node itself changed, or something that was under way for it has ended. */
+    /** The Node changed, or its own look-up, write or back-off has ended. */
     URGENT,
-    /** A sweep or a reload came by. */
+    /** A sweep, a reload, a probe or another Node's change caused the work. */
     ROUTINE
 }

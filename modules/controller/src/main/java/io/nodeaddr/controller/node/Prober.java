@@ -1,9 +1,9 @@
 package io.nodeaddr.controller.node;
 
-import io.nodeaddr.controller.loop.Alarm;
 import io.nodeaddr.controller.loop.Backoff;
 import io.nodeaddr.controller.loop.Loop;
-import io.nodeaddr.controller.loop.Pace;
+import io.nodeaddr.controller.loop.Timer;
+import io.nodeaddr.controller.loop.TokenBucket;
 import io.nodeaddr.core.policy.move.Probe;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -12,38 +12,34 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Tries the kubelet for each move, for as long as the move waits, and stores each result in {@link Nodes}. */
+/** Probes the kubelet for each move, for as long as the move waits, and stores each result in {@link NodeStore}. */
 public final class Prober {
-    private static final int AT_ONCE = 64;
+    private static final int MAX_IN_FLIGHT = 64;
 
-    /** The moves that stay blocked leave room for those that have not been tried. */
-    private static final int REPEATS_AT_ONCE = AT_ONCE / 2;
+    /** Moves that stay blocked must leave room for those that have not been probed yet. */
+    private static final int MAX_REPEATS_IN_FLIGHT = MAX_IN_FLIGHT / 2;
 
-    private static final Backoff RETRIES = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(30));
-
-    /** A working Node can wait for weeks to be drained, and its drain starts a new trial. */
-    private static final Backoff WHILE_IN_SERVICE = new Backoff(Duration.ofMinutes(5), Duration.ofMinutes(5));
-
+    /** A working Node can wait for weeks to be drained, so it is probed less often. Its drain starts new probes. */
     private static final int RUNS_BEFORE_SLOWING_DOWN = 20;
 
     /** Handshakes cost CPU time, and every Node of a cluster may be waiting. */
     private static final Duration BETWEEN_REPEATS = Duration.ofMillis(50);
 
     private final Loop loop;
-    private final Nodes nodes;
+    private final NodeStore nodes;
     private final Dialler dialler;
-    private final Pace repeatPace;
-    private final Alarm alarm;
-    private final Map<TrackedNode, Trial> trials = new HashMap<>();
-    private final Lane untried = new Lane();
-    private final Lane repeats = new Lane();
+    private final TokenBucket repeatLimit;
+    private final Timer timer;
+    private final Map<TrackedNode, Task> tasks = new HashMap<>();
+    private final TaskQueue untried = new TaskQueue();
+    private final TaskQueue repeats = new TaskQueue();
 
-    public Prober(Loop loop, Nodes nodes, Dialler dialler) {
+    public Prober(Loop loop, NodeStore nodes, Dialler dialler) {
         this.loop = loop;
         this.nodes = nodes;
         this.dialler = dialler;
-        this.repeatPace = new Pace(loop, REPEATS_AT_ONCE, BETWEEN_REPEATS);
-        this.alarm = new Alarm(loop, this::dispatch);
+        this.repeatLimit = new TokenBucket(loop, MAX_REPEATS_IN_FLIGHT, BETWEEN_REPEATS);
+        this.timer = new Timer(loop, this::dispatch);
     }
 
     /** Whether some move has yet to get its first result. */
@@ -52,70 +48,70 @@ public final class Prober {
     }
 
     /** Replaces any other probes of the Node. */
-    public void keepTrying(TrackedNode node, Probes probes, boolean isInService, Priority priority) {
-        Trial present = trials.get(node);
+    void keepProbing(TrackedNode node, Probes probes, boolean isInService, Priority priority) {
+        Task present = tasks.get(node);
         if (present != null && present.probes.equals(probes)) {
             present.isInService = isInService;
             return;
         }
-        release(node);
-        Trial trial = new Trial(node, probes);
-        trials.put(node, trial);
+        forget(node);
+        Task task = new Task(node, probes);
+        tasks.put(node, task);
         if (priority == Priority.URGENT) {
-            untried.waiting.addFirst(trial);
+            untried.waiting.addFirst(task);
         } else {
-            untried.waiting.addLast(trial);
+            untried.waiting.addLast(task);
         }
         dispatch();
     }
 
-    /** The Node has no move to try, and what was found says nothing of a later one. */
-    public void release(TrackedNode node) {
-        trials.remove(node);
-        nodes.forgetProbe(node);
+    /** Stops probing the Node and drops its results, which say nothing about a later move. */
+    void forget(TrackedNode node) {
+        tasks.remove(node);
+        node.setProbeResults(null);
     }
 
     private void dispatch() {
-        while (untried.running + repeats.running < AT_ONCE) {
-            Lane lane = untried.waiting.isEmpty() && repeats.running < REPEATS_AT_ONCE ? repeats : untried;
-            if (lane.waiting.isEmpty()) {
+        while (untried.running + repeats.running < MAX_IN_FLIGHT) {
+            TaskQueue queue = untried.waiting.isEmpty() && repeats.running < MAX_REPEATS_IN_FLIGHT ? repeats : untried;
+            if (queue.waiting.isEmpty()) {
                 return;
             }
-            if (lane.equals(repeats) && !repeatPace.tryTake()) {
-                alarm.setFor(repeatPace.nextAt());
+            if (queue.equals(repeats) && !repeatLimit.tryTake()) {
+                timer.setFor(repeatLimit.nextAt());
                 return;
             }
-            Trial trial = lane.waiting.remove();
-            if (trial.isWanted()) {
-                trial.run(lane);
+            Task task = queue.waiting.remove();
+            if (task.isWanted()) {
+                task.run(queue);
             }
         }
     }
 
-    private static final class Lane {
-        final Deque<Trial> waiting = new ArrayDeque<>();
+    private static final class TaskQueue {
+        final Deque<Task> waiting = new ArrayDeque<>();
         int running;
     }
 
-    private final class Trial {
+    private final class Task {
         private final TrackedNode node;
         private final Probes probes;
         private boolean isInService;
         private int runs;
 
-        Trial(TrackedNode node, Probes probes) {
+        Task(TrackedNode node, Probes probes) {
             this.node = node;
             this.probes = probes;
         }
 
         boolean isWanted() {
-            return equals(trials.get(node));
+            return equals(tasks.get(node));
         }
 
-        /** It ends even after a bug, so that no lane stalls, and the move then waits. */
-        void run(Lane lane) {
+        /** After an exception the slot is freed all the same, and the move waits for the next run. */
+        void run(TaskQueue queue) {
             Map<Probe, Probe.Result> results = new ConcurrentHashMap<>();
-            lane.running++;
+            queue.running++;
             loop.offload(() -> {
                 try {
                     probes.all()
@@ -123,7 +119,7 @@ public final class Prober {
                                     results.put(probe, probe.run(ip -> dialler.shakeHands(ip, probes.port()))));
                 } finally {
                     loop.post(() -> {
-                        lane.running--;
+                        queue.running--;
                         ended(results);
                         dispatch();
                     });
@@ -139,8 +135,8 @@ public final class Prober {
                 nodes.probed(node, new Probes.Results(probes, results));
             }
             runs++;
-            Backoff pause = isInService && runs > RUNS_BEFORE_SLOWING_DOWN ? WHILE_IN_SERVICE : RETRIES;
-            loop.after(pause.after(runs, loop.random()), () -> {
+            Backoff backoff = isInService && runs > RUNS_BEFORE_SLOWING_DOWN ? Backoff.LONG : Backoff.SHORT;
+            loop.after(backoff.after(runs, loop.random()), () -> {
                 repeats.waiting.add(this);
                 dispatch();
             });

@@ -5,8 +5,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * What is tried for one Node's move. Results count only for the very same, so a drain is followed by a fresh look at the
- * kubelet.
+ * The probes for one Node's move. Results count only for an equal record, so cordoning the Node makes the probes run
+ * again.
  */
 public record Probes(Set<Probe> all, int port, boolean cordoned) {
     /** What they found. */

@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Asks about every Node at a fixed period. No cloud reports address changes, so this is how they arrive. */
+/** Looks up every Node at a fixed period, since no cloud announces a change of addresses. */
 public final class Sweeper {
     private static final Duration STALLED_AFTER = Duration.ofSeconds(10);
 
     private final Loop loop;
-    private final Nodes nodes;
+    private final NodeStore nodes;
     private final CloudCaller caller;
     private final LookupQueue queue;
     private final Predicate<TrackedNode> needsFreshFacts;
@@ -24,9 +24,9 @@ public final class Sweeper {
     private int sweepsOnNewSettings;
     private volatile Duration lastGoodSweep;
 
-    /** @param needsFreshFacts the Nodes for which the cloud may not repeat what it said before */
+    /** @param needsFreshFacts the Nodes that must be fetched in full, because a cloud's sweep may reuse earlier facts */
     public Sweeper(
-            Loop loop, Nodes nodes, CloudCaller caller, LookupQueue queue, Predicate<TrackedNode> needsFreshFacts) {
+            Loop loop, NodeStore nodes, CloudCaller caller, LookupQueue queue, Predicate<TrackedNode> needsFreshFacts) {
         this.loop = loop;
         this.nodes = nodes;
         this.caller = caller;
@@ -35,7 +35,7 @@ public final class Sweeper {
         this.lastGoodSweep = loop.now();
     }
 
-    /** Sweeps never pile up: a slow one is left to finish, and one that hangs on a few Nodes is gone round. */
+    /** A sweep is skipped while the last one still makes progress. If that one hangs, the next covers the other Nodes. */
     public void every(Duration period) {
         if (outstanding.isEmpty() || loop.now().minus(lastAnswer).compareTo(STALLED_AFTER) > 0) {
             sweep(false);
@@ -43,12 +43,12 @@ public final class Sweeper {
         loop.after(period, () -> every(period));
     }
 
-    /** For new settings, which an answer that is under way knows nothing of. */
+    /** For new settings. It also covers the Nodes that are being looked up with the old ones. */
     public void sweepAll() {
         sweep(true);
     }
 
-    /** Whether the first sweep after the start or a reload is under way, so that not all that it brings is known. */
+    /** Whether the first sweep after the start or a reload is still running, and so may find more moves. */
     public boolean isOnNewSettings() {
         return sweepsOnNewSettings > 0;
     }
@@ -67,15 +67,16 @@ public final class Sweeper {
         if (!batch.isEmpty()) {
             caller.expireCaches();
         }
-        sweep.ask(Cloud::sweep, batch.stream().filter(needsFreshFacts.negate()).toList());
-        sweep.ask(Cloud::find, batch.stream().filter(needsFreshFacts).toList());
+        sweep.lookUp(
+                Cloud::sweep, batch.stream().filter(needsFreshFacts.negate()).toList());
+        sweep.lookUp(Cloud::find, batch.stream().filter(needsFreshFacts).toList());
         sweep.endIfAnswered();
     }
 
     private final class Sweep {
         private final boolean onNewSettings;
         private boolean good;
-        private int questionsOut;
+        private int batchesInFlight;
 
         Sweep(boolean coversAll, boolean onNewSettings) {
             this.onNewSettings = onNewSettings;
@@ -85,11 +86,11 @@ public final class Sweeper {
             }
         }
 
-        void ask(CloudCaller.Question question, List<TrackedNode> batch) {
+        void lookUp(CloudCaller.Operation operation, List<TrackedNode> batch) {
             if (!batch.isEmpty()) {
-                questionsOut++;
-                caller.ask(question, batch, this::take, () -> {
-                    questionsOut--;
+                batchesInFlight++;
+                caller.lookUp(operation, batch, this::take, () -> {
+                    batchesInFlight--;
                     endIfAnswered();
                 });
             }
@@ -103,7 +104,7 @@ public final class Sweeper {
         }
 
         void endIfAnswered() {
-            if (questionsOut > 0) {
+            if (batchesInFlight > 0) {
                 return;
             }
             if (onNewSettings) {

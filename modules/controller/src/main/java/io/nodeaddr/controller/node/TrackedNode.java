@@ -1,117 +1,60 @@
 package io.nodeaddr.controller.node;
 
 import io.nodeaddr.controller.kube.NodeView;
-import io.nodeaddr.controller.node.Answer.Fate;
+import io.nodeaddr.controller.node.Answer.Freshness;
 import io.nodeaddr.core.model.Lookup;
+import io.nodeaddr.core.model.NodeAddress;
 import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.Decision;
 import io.nodeaddr.core.policy.NodeChange;
 import io.nodeaddr.core.policy.move.Probe;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The newest version of one Node and the newest facts about it. A Node re-created under its name gets a new one. Facts
- * come in through {@link Nodes}.
- */
+/** All that is known of one Node. A Node that is re-created under the same name gets a new object. */
 public final class TrackedNode {
     private final Duration firstSeen;
     private final NodeChange.Mode mode;
-    private final Arrival arrival;
-    private final Drift drift = new Drift();
-    private final MetadataDrift metadataDrift = new MetadataDrift();
-    private final Repairs removals = new Repairs();
-    private final Flapping flapping = new Flapping();
-    private final List<Receipt> receipts = new ArrayList<>();
-    private final List<News> news = new ArrayList<>();
     private NodeView view;
-    private Set<String> overtakenVersions = Set.of();
-    private @Nullable String conflictedVersion;
-    private @Nullable Answer answer;
-    private Probes.@Nullable Results probed;
-    private long newestTicket;
-    private @Nullable Lookup facts;
-    private long lastTicketBeforeFacts;
-    private boolean awaitsNeighbours;
     private boolean inScope;
     private boolean gone;
+
+    private final Initialization initialization;
+    private final WriteHistory history = new WriteHistory();
+    private final WriteBackoff backoff = new WriteBackoff();
+    private final List<PendingWrite> pendingWrites = new ArrayList<>(0);
+    private final List<Patch> unansweredWrites = new ArrayList<>(0);
+
+    private @Nullable Answer answer;
+    private long answerGeneration;
+    private @Nullable Lookup lastFacts;
+    private long generationWhenFactsArrived;
+    private boolean awaitsNeighbours;
+    private Probes.@Nullable Results probeResults;
 
     TrackedNode(NodeView view, Duration now, NodeChange.Mode mode) {
         this.view = view;
         this.firstSeen = now;
         this.mode = mode;
-        this.arrival = new Arrival(mode);
-        arrival.observe(view, view);
-    }
-
-    public NodeView view() {
-        return view;
-    }
-
-    public NodeState state() {
-        return view.state();
+        this.initialization = new Initialization(mode);
+        initialization.observe(view, view);
     }
 
     public String name() {
         return view.name();
     }
 
-    public Duration firstSeen() {
-        return firstSeen;
+    public NodeState state() {
+        return view.state();
     }
 
-    /** Whether it is tainted, or a CCM has initialised it ahead of nodeaddr's first write. Nothing moves a new Node. */
-    public boolean isNew() {
-        return state().isTainted() || arrival.isUnderWay();
-    }
-
-    public NodeChange changeTo(Decision decision) {
-        if (view.kubeletSetsAddresses()) {
-            return NodeChange.NONE;
-        }
-        NodeState present = arrival.isUnderWay() ? state().asNew(state().addresses()) : state();
-        return NodeChange.between(present, decision, mode);
-    }
-
-    /** When this part may be written again, after someone else has undone it. */
-    public Duration nextRepair(Patch.Part part) {
-        return switch (part) {
-            case ADDRESSES -> drift.nextRepair();
-            case REMOVAL -> removals.notBefore();
-            case METADATA -> metadataDrift.nextRepair();
-        };
-    }
-
-    /** Whether another controller has changed the first InternalIP back too often for one more repair. */
-    public boolean isFlapping(Duration now) {
-        return flapping.pausedUntil().compareTo(now) > 0;
-    }
-
-    /** Empty until the cloud has answered for what the Node now says of itself. */
-    public Optional<Answer> answer() {
-        return Optional.ofNullable(answer).filter(last -> last.fits(state().identity()));
-    }
-
-    /** Empty until these very probes have been tried. */
-    public Optional<Map<Probe, Probe.Result>> resultsOf(Probes probes) {
-        return Optional.ofNullable(probed)
-                .filter(last -> last.probes().equals(probes))
-                .map(Probes.Results::byProbe);
-    }
-
-    /** Whether its last Decision asked about the other Nodes while some of their first answers were on their way. */
-    public boolean awaitsNeighbours() {
-        return awaitsNeighbours;
-    }
-
-    /** Whether it is still nodeaddr's to write. */
+    /** Whether it exists and is nodeaddr's to write. */
     public boolean isManaged() {
         return !gone && inScope;
     }
@@ -120,117 +63,21 @@ public final class TrackedNode {
         return gone;
     }
 
-    /** Hands over what has happened since the last call. */
-    public List<News> takeNews() {
-        List<News> taken = List.copyOf(news);
-        news.clear();
-        return taken;
+    /** Empty until the cloud has answered for the Node's present identity. */
+    public Optional<Answer> answer() {
+        return Optional.ofNullable(answer).filter(last -> last.fits(state().identity()));
     }
 
-    Arrival arrival() {
-        return arrival;
+    NodeView view() {
+        return view;
     }
 
-    Drift drift() {
-        return drift;
+    void setView(NodeView newer) {
+        view = newer;
     }
 
-    Repairs removals() {
-        return removals;
-    }
-
-    Flapping flapping() {
-        return flapping;
-    }
-
-    MetadataDrift metadataDrift() {
-        return metadataDrift;
-    }
-
-    void add(News item) {
-        news.add(item);
-    }
-
-    /**
-     * Takes in what the watch says, unless that is the late echo of a version that our own write has replaced.
-     *
-     * @return whether the Node needs a pass. A mere heartbeat calls for none, unless a write lost to it
-     */
-    boolean observe(NodeView seen) {
-        boolean isEcho = overtakenVersions.contains(seen.version());
-        int newsBefore = news.size();
-        checkReceipts(seen, receipt -> !isEcho || receipt.expected().version().equals(seen.version()));
-        boolean hasNews = news.size() > newsBefore;
-        if (isEcho) {
-            return hasNews;
-        }
-        boolean endsConflict = view.version().equals(conflictedVersion);
-        boolean differs =
-                !seen.kubelet().equals(view.kubelet()) || seen.kubeletSetsAddresses() != view.kubeletSetsAddresses();
-        overtakenVersions = Set.of();
-        arrival.observe(view, seen);
-        view = seen;
-        return differs || endsConflict || hasNews;
-    }
-
-    /** Takes in a write that succeeded, so that the next one need not wait for the watch. */
-    void wrote(Patch patch, NodeView before, NodeView after) {
-        Receipt receipt = new Receipt(patch, before.state(), after);
-        if (after.version().equals(before.version())) {
-            receipt.check(before, this); // admission left nothing of it, so the watch will show nothing
-        } else if (view.version().equals(before.version())) {
-            overtakenVersions = new HashSet<>(overtakenVersions);
-            overtakenVersions.add(before.version());
-            view = after;
-            receipts.add(receipt);
-        } else {
-            receipt.check(view, this); // the watch was faster than the reply
-        }
-    }
-
-    private void checkReceipts(NodeView seen, Predicate<Receipt> isShown) {
-        receipts.stream().filter(isShown).forEach(receipt -> receipt.check(seen, this));
-        receipts.removeIf(isShown);
-    }
-
-    void conflicted(NodeView sent) {
-        conflictedVersion = sent.version();
-    }
-
-    /**
-     * Keeps an answer only if its facts cannot be older than any that were acted on. Of two questions that were out at
-     * the same time either may have reached the cloud first, so if they disagree it takes a third.
-     *
-     * @param lastTicket that of the last question asked so far
-     */
-    Fate offer(Answer offered, long lastTicket) {
-        if (offered.ticket() < newestTicket) {
-            return Fate.OUTDATED;
-        }
-        boolean hasFacts = !(offered.lookup() instanceof Lookup.Unknown);
-        if (!offered.fits(state().identity())
-                || (hasFacts && offered.ticket() <= lastTicketBeforeFacts && !offered.agreesWith(facts))) {
-            return Fate.DOUBTFUL;
-        }
-        answer = offered;
-        newestTicket = offered.ticket();
-        if (hasFacts) {
-            facts = offered.lookup();
-            lastTicketBeforeFacts = lastTicket;
-        }
-        return Fate.KEPT;
-    }
-
-    void forgetAnswer() {
-        answer = null;
-    }
-
-    void setProbed(Probes.@Nullable Results results) {
-        probed = results;
-    }
-
-    void setAwaitsNeighbours(boolean awaits) {
-        awaitsNeighbours = awaits;
+    Duration firstSeen() {
+        return firstSeen;
     }
 
     void setInScope(boolean isInScope) {
@@ -239,5 +86,106 @@ public final class TrackedNode {
 
     void setGone() {
         gone = true;
+    }
+
+    /** Whether it is tainted, or a CCM initialised it before nodeaddr's first write. Changing a new Node is no move. */
+    boolean isNew() {
+        return state().isTainted() || initialization.isUnderWay();
+    }
+
+    NodeChange changeTo(Decision decision) {
+        if (view.kubeletSetsAddresses()) {
+            return NodeChange.NONE;
+        }
+        NodeState present = initialization.isUnderWay() ? state().asNew(state().addresses()) : state();
+        return NodeChange.between(present, decision, mode);
+    }
+
+    Initialization initialization() {
+        return initialization;
+    }
+
+    WriteHistory history() {
+        return history;
+    }
+
+    WriteBackoff backoff() {
+        return backoff;
+    }
+
+    /** The accepted patches that the watch has yet to show. {@link WriteTracker} keeps this list. */
+    List<PendingWrite> pendingWrites() {
+        return pendingWrites;
+    }
+
+    /** The patches of the addresses that got no reply. {@link WriteTracker} keeps this list. */
+    List<Patch> unansweredWrites() {
+        return unansweredWrites;
+    }
+
+    void hasRightAddresses(List<NodeAddress> addresses, Duration now) {
+        history.setAddresses(addresses);
+        backoff.repaired(Patch.Part.ADDRESSES, now);
+        initialization.finish();
+    }
+
+    void forgetRightAddresses() {
+        history.forgetAddresses();
+        backoff.cancelRepair(Patch.Part.ADDRESSES);
+    }
+
+    /** When the next back-off or hold for flapping ends. */
+    Optional<Duration> nextDeadline(Duration now) {
+        return Stream.concat(backoff.deadlines(), Stream.of(history.flappingUntil()))
+                .filter(time -> time.compareTo(now) > 0)
+                .min(Comparator.naturalOrder());
+    }
+
+    /**
+     * Stores an answer, unless its facts may be older than those already known. Two look-ups that overlap can reach the
+     * cloud in either order, so if they disagree a third has to decide.
+     *
+     * @param latestGeneration that of the latest look-up started so far
+     */
+    Freshness offer(Answer offered, long latestGeneration) {
+        if (offered.generation() < answerGeneration) {
+            return Freshness.STALE;
+        }
+        boolean hasFacts = !(offered.lookup() instanceof Lookup.Unknown);
+        boolean overlaps = offered.generation() <= generationWhenFactsArrived;
+        if (!offered.fits(state().identity()) || (hasFacts && overlaps && !offered.agreesWith(lastFacts))) {
+            return Freshness.UNCERTAIN;
+        }
+        answer = offered;
+        answerGeneration = offered.generation();
+        if (hasFacts) {
+            lastFacts = offered.lookup();
+            generationWhenFactsArrived = latestGeneration;
+        }
+        return Freshness.FRESH;
+    }
+
+    void forgetAnswer() {
+        answer = null;
+    }
+
+    /** Whether its last Decision needed other Nodes' instances, for which the cloud had not answered yet. */
+    boolean awaitsNeighbours() {
+        return awaitsNeighbours;
+    }
+
+    void setAwaitsNeighbours(boolean awaits) {
+        awaitsNeighbours = awaits;
+    }
+
+    /** Empty until exactly these probes have run. */
+    Optional<Map<Probe, Probe.Result>> resultsOf(Probes probes) {
+        return Optional.ofNullable(probeResults)
+                .filter(last -> last.probes().equals(probes))
+                .map(Probes.Results::byProbe);
+    }
+
+    void setProbeResults(Probes.@Nullable Results results) {
+        probeResults = results;
     }
 }

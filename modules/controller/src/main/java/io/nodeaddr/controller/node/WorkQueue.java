@@ -8,27 +8,35 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 
 /**
- * The Nodes that need a pass. Marks that meet here make one pass. Each pass is a task of its own on the loop, so a Node
- * that joins is seen, and served first, while a sweep's marks are still waiting.
+ * The Nodes that need reconciling, each at most once. Every reconcile is a task of its own on the loop, so a Node that
+ * joins is seen, and goes first, while a sweep's Nodes are still queued.
  */
 public final class WorkQueue {
     private final Loop loop;
     private final Set<TrackedNode> urgent = new LinkedHashSet<>();
     private final Set<TrackedNode> routine = new LinkedHashSet<>();
-    private final Set<Timer> timers = new HashSet<>();
-    private BiConsumer<TrackedNode, Priority> pass = (node, priority) -> {};
+    private final Set<Delayed> delayed = new HashSet<>();
+    private BiConsumer<TrackedNode, Priority> reconciler = (node, priority) -> {};
     private boolean posted;
 
     public WorkQueue(Loop loop) {
         this.loop = loop;
     }
 
-    /** Names the queue's one consumer, before the first mark. */
-    public void drainInto(BiConsumer<TrackedNode, Priority> consumer) {
-        pass = consumer;
+    /** Call it once, before anything is enqueued. */
+    public void setReconciler(BiConsumer<TrackedNode, Priority> consumer) {
+        reconciler = consumer;
     }
 
-    public void mark(TrackedNode node, Priority priority) {
+    public boolean isEmpty() {
+        return urgent.isEmpty() && routine.isEmpty();
+    }
+
+    boolean contains(TrackedNode node) {
+        return urgent.contains(node) || routine.contains(node);
+    }
+
+    void enqueue(TrackedNode node, Priority priority) {
         if (priority == Priority.URGENT) {
             routine.remove(node);
             urgent.add(node);
@@ -38,42 +46,33 @@ public final class WorkQueue {
         postNext();
     }
 
-    /** Marks the Node at that time, once, however often this is asked. */
-    public void markAt(TrackedNode node, Duration time) {
-        Timer timer = new Timer(node, time);
-        if (timers.add(timer)) {
+    /** Repeated calls for one Node and time enqueue it once. */
+    void enqueueAt(TrackedNode node, Duration time) {
+        Delayed entry = new Delayed(node, time);
+        if (delayed.add(entry)) {
             loop.after(time.minus(loop.now()), () -> {
-                timers.remove(timer);
-                mark(node, Priority.URGENT);
+                delayed.remove(entry);
+                enqueue(node, Priority.URGENT);
             });
         }
-    }
-
-    /** Whether there are facts about the Node that its last pass did not know. */
-    public boolean isMarked(TrackedNode node) {
-        return urgent.contains(node) || routine.contains(node);
-    }
-
-    public boolean isEmpty() {
-        return urgent.isEmpty() && routine.isEmpty();
     }
 
     private void postNext() {
         if (!posted && !isEmpty()) {
             posted = true;
-            loop.post(this::serveNext);
+            loop.post(this::reconcileNext);
         }
     }
 
-    private void serveNext() {
+    private void reconcileNext() {
         Priority priority = urgent.isEmpty() ? Priority.ROUTINE : Priority.URGENT;
-        Set<TrackedNode> lane = urgent.isEmpty() ? routine : urgent;
-        TrackedNode node = lane.iterator().next();
-        lane.remove(node);
+        Set<TrackedNode> queue = urgent.isEmpty() ? routine : urgent;
+        TrackedNode node = queue.iterator().next();
+        queue.remove(node);
         posted = false;
-        postNext(); // first, so that a bug in one pass does not stop the queue
-        pass.accept(node, priority);
+        postNext(); // first, so that an exception below does not stop the queue
+        reconciler.accept(node, priority);
     }
 
-    private record Timer(TrackedNode node, Duration time) {}
+    private record Delayed(TrackedNode node, Duration time) {}
 }

@@ -1,38 +1,34 @@
 package io.nodeaddr.controller.node;
 
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Streams;
-import io.nodeaddr.controller.kube.ClusterException;
+import com.google.common.collect.Multimap;
+import com.google.common.collect.TreeMultimap;
 import io.nodeaddr.controller.kube.ClusterException.Kind;
-import io.nodeaddr.controller.loop.Alarm;
 import io.nodeaddr.controller.loop.Loop;
-import io.nodeaddr.controller.loop.Pace;
-import io.nodeaddr.controller.node.WriteState.Mode;
+import io.nodeaddr.controller.loop.Timer;
+import io.nodeaddr.controller.loop.TokenBucket;
 import io.nodeaddr.core.policy.move.LastMove;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 
-/** Decides when each patch is sent: one at a time for a Node, urgent ones first, and moves at their pace, with those of the control plane last. */
+/** A priority queue of patches, with at most one for each Node. A token bucket paces the moves among them. */
 public final class WriteQueue {
-    private static final int WORKERS = 16;
+    private static final int MAX_IN_FLIGHT = 16;
 
-    /** New Nodes whose writes keep failing, perhaps slowly, leave the other workers free. */
-    private static final int WORKERS_FOR_RETRIES = WORKERS / 2;
+    /** When no patch could be sent for this long, one urgent patch may exceed that limit, so that Nodes still join. */
+    private static final Duration STALLED_AFTER = Duration.ofMillis(500);
 
-    private static final Duration OVERTAKING_INTERVAL = Duration.ofMillis(500);
+    /** Enough for one more at each stall, even if every write takes its whole timeout of ten seconds. */
+    private static final int MAX_IN_FLIGHT_WHEN_STALLED = 40;
 
-    /** Enough that a write can still overtake when each of the others takes its whole timeout of ten seconds. */
-    private static final int MOST_AT_ONCE = WORKERS + 24;
+    /** New Nodes whose writes keep failing slowly must leave room for a sweep's writes. */
+    private static final int MAX_RETRIES_IN_FLIGHT = MAX_IN_FLIGHT / 2;
 
     private static final Duration CONTROL_PLANE_POLL = Duration.ofMillis(250);
 
@@ -41,22 +37,17 @@ public final class WriteQueue {
     private final NodePatcher patcher;
     private final BooleanSupplier moreMovesMayCome;
     private final boolean dryRun;
-    private final Pauses pauses;
-    private final Optional<Pace> movePace;
-    private final Pace overtakingPace;
-    private final Alarm alarm;
-
-    // A Node waits in one lane at most.
-    private final Lane urgent = new Lane();
-    private final Lane moves = new Lane();
-    private final Lane controlPlaneMoves = new Lane();
-    private final Lane retries = new Lane();
-    private final Lane routine = new Lane();
-    private final List<Lane> lanes = List.of(urgent, moves, controlPlaneMoves, retries, routine);
-    private final Set<TrackedNode> writing = new HashSet<>();
+    private final Optional<TokenBucket> moveTokens;
+    private final Timer timer;
+    private final Multimap<Rank, Entry> queue =
+            TreeMultimap.create(Comparator.<Rank>naturalOrder(), Comparator.comparingLong(Entry::order));
+    private final Map<TrackedNode, Entry> byNode = new HashMap<>();
+    private final Map<TrackedNode, Rank> inFlight = new HashMap<>();
+    private long sequence;
+    private Duration lastSent = Duration.ZERO;
     private volatile int depth;
 
-    /** The control plane also waits while {@code moreMovesMayCome}, since Nodes are decided in any order. */
+    /** Nodes are decided in any order, so the control plane also waits while {@code moreMovesMayCome}. */
     public WriteQueue(
             Loop loop,
             WorkQueue work,
@@ -64,178 +55,181 @@ public final class WriteQueue {
             int movesPerMinute,
             BooleanSupplier moreMovesMayCome,
             boolean dryRun) {
-        this.moreMovesMayCome = moreMovesMayCome;
         this.loop = loop;
         this.work = work;
         this.patcher = patcher;
+        this.moreMovesMayCome = moreMovesMayCome;
         this.dryRun = dryRun;
-        this.pauses = new Pauses(loop, work);
-        this.movePace = movesPerMinute == 0
+        this.moveTokens = movesPerMinute == 0
                 ? Optional.empty()
-                : Optional.of(
-                        new Pace(loop, movesPerMinute, Duration.ofMinutes(1).dividedBy(movesPerMinute)));
-        this.overtakingPace = new Pace(loop, 2, OVERTAKING_INTERVAL);
-        this.alarm = new Alarm(loop, this::dispatch);
+                : Optional.of(new TokenBucket(
+                        loop, movesPerMinute, Duration.ofMinutes(1).dividedBy(movesPerMinute)));
+        this.timer = new Timer(loop, this::dispatch);
     }
 
-    /** Counts the moves that these Nodes record, so that a restart grants no fresh burst. */
+    /** Takes a token for each move that these Nodes record, so that a restart grants no fresh burst. */
     public void countEarlierMoves(Collection<TrackedNode> nodes) {
         nodes.stream()
                 .flatMap(node -> LastMove.of(node.state()).stream())
                 .map(move -> Comparators.max(Duration.between(move.at(), loop.instant()), Duration.ZERO))
                 .sorted(Comparator.reverseOrder())
-                .forEach(
-                        age -> movePace.ifPresent(pace -> pace.takeAt(loop.now().minus(age))));
+                .forEach(age ->
+                        moveTokens.ifPresent(tokens -> tokens.takeAt(loop.now().minus(age))));
     }
 
-    public WriteState stateOf(TrackedNode node) {
-        return new WriteState(modeOf(node), pauses.pausedParts(node));
-    }
-
-    /** How many patches wait for a free worker. May be called from any thread. */
+    /** How many patches are queued, paced moves aside. May be called from any thread. */
     public int depth() {
         return depth;
     }
 
-    /** Replaces the patch that was waiting for the Node. It keeps its place if it stays in its lane. */
-    public void submit(TrackedNode node, Patch patch, Priority priority) {
-        Lane lane = laneFor(node, patch, priority);
-        if (!lane.waiting.containsKey(node)) {
-            withdraw(node);
-        }
-        lane.waiting.put(node, patch);
-        dispatch();
-    }
-
-    /** Nothing is to be written for the Node now. */
-    public void withdraw(TrackedNode node) {
-        lanes.forEach(lane -> lane.waiting.remove(node));
-        measure();
-    }
-
-    /** Nothing is left to write for the Node, so its failures no longer count. */
-    public void release(TrackedNode node) {
-        pauses.forget(node);
-        withdraw(node);
-    }
-
-    private Mode modeOf(TrackedNode node) {
+    WriteState stateOf(TrackedNode node) {
         if (dryRun) {
-            return Mode.DRY_RUN;
+            return WriteState.DRY_RUN;
         }
-        if (writing.contains(node)) {
-            return Mode.WRITING;
+        if (inFlight.containsKey(node)) {
+            return WriteState.WRITING;
         }
-        return hasMoveLeft() ? Mode.READY : Mode.OUT_OF_MOVES;
-    }
-
-    /** No retry stands in front of a joining Node, but for another's after a conflict, which is part of any join. */
-    private Lane laneFor(TrackedNode node, Patch patch, Priority priority) {
-        if (patch.isPaced()) {
-            return node.state().isControlPlane() ? controlPlaneMoves : moves;
-        }
-        Optional<Kind> failure = pauses.lastFailure(node, patch.part());
-        if (failure.isPresent() && !node.isNew()) {
-            return routine;
-        }
-        if (failure.filter(kind -> kind != Kind.CONFLICT).isPresent()) {
-            return retries;
-        }
-        return priority == Priority.URGENT || urgent.waiting.containsKey(node) ? urgent : routine;
-    }
-
-    private void dispatch() {
-        boolean started = true;
-        while (started && writing.size() < WORKERS) {
-            started = urgent.startOldest()
-                    || (hasMoveLeft() && moves.startOldest())
-                    || (hasMoveLeft() && isControlPlanesTurn() && controlPlaneMoves.startOldest())
-                    || (retries.running < WORKERS_FOR_RETRIES && retries.startOldest())
-                    || routine.startOldest();
-        }
-        overtake();
-        if (hasMoveLeft()) {
-            if (!controlPlaneMoves.waiting.isEmpty()) {
-                alarm.setIn(CONTROL_PLANE_POLL);
-            }
-        } else if (!moves.waiting.isEmpty() || !controlPlaneMoves.waiting.isEmpty()) {
-            movePace.map(Pace::nextAt).ifPresent(alarm::setFor);
-        }
-        measure();
-    }
-
-    private boolean isControlPlanesTurn() {
-        return moves.waiting.isEmpty() && moves.running == 0 && !moreMovesMayCome.getAsBoolean();
-    }
-
-    /** A control-plane Node that stood back learns by another pass that it now waits for the pace. */
-    private void takeMove() {
-        movePace.ifPresent(Pace::tryTake);
-        if (!hasMoveLeft()) {
-            controlPlaneMoves.waiting.keySet().forEach(node -> work.mark(node, Priority.ROUTINE));
-        }
+        return hasMoveToken() ? WriteState.READY : WriteState.OUT_OF_MOVES;
     }
 
     /**
-     * While every worker is busy, the newest urgent patch goes now and then all the same. So a Node need not wait for a
-     * pool that joined before it, and whose writes a webhook is slow to answer.
+     * Replaces the Node's queued patch, and keeps its place if the rank is the same. Of urgent patches the newest goes
+     * first, so that a Node never waits for a whole pool that joined before it.
      */
-    private void overtake() {
-        if (urgent.waiting.isEmpty() || writing.size() < WORKERS || writing.size() >= MOST_AT_ONCE) {
-            return;
+    void submit(TrackedNode node, Patch patch, Priority priority) {
+        Entry old = byNode.get(node);
+        Rank rank = rankOf(node, patch, priority == Priority.URGENT || (old != null && old.rank() == Rank.URGENT));
+        sequence++;
+        long order = rank == Rank.URGENT ? -sequence : sequence;
+        if (old != null && old.rank() == rank) {
+            order = old.order();
         }
-        if (overtakingPace.tryTake()) {
-            Streams.findLast(urgent.current()).ifPresent(urgent::start);
-        }
-        alarm.setIn(OVERTAKING_INTERVAL);
+        remove(node);
+        Entry entry = new Entry(node, patch, rank, order);
+        byNode.put(node, entry);
+        queue.put(rank, entry);
+        dispatch();
     }
 
-    private void failed(TrackedNode node, Patch patch, String version, ClusterException failure) {
-        if (patch.isPaced() && failure.kind() != Kind.UNAVAILABLE) {
-            movePace.ifPresent(Pace::giveBack);
+    void remove(TrackedNode node) {
+        Entry entry = byNode.remove(node);
+        if (entry != null) {
+            queue.remove(entry.rank(), entry);
+            updateDepth();
         }
-        pauses.failed(node, patch.part(), version, failure);
     }
 
-    private boolean hasMoveLeft() {
-        return movePace.filter(pace -> pace.nextAt().compareTo(loop.now()) <= 0).isPresent();
+    /** Joins go before retries. A join that hit a conflict is still a join. */
+    private static Rank rankOf(TrackedNode node, Patch patch, boolean isUrgent) {
+        if (patch.isPaced()) {
+            return node.state().isControlPlane() ? Rank.CONTROL_PLANE_MOVE : Rank.MOVE;
+        }
+        Optional<Kind> failure = node.backoff().lastFailure(patch.part());
+        if (node.isNew()) {
+            return failure.isEmpty() || failure.get() == Kind.CONFLICT ? Rank.URGENT : Rank.JOIN_RETRY;
+        }
+        return isUrgent && failure.isEmpty() ? Rank.URGENT : Rank.ROUTINE;
     }
 
-    private void measure() {
-        depth = urgent.waiting.size() + retries.waiting.size() + routine.waiting.size();
+    private void dispatch() {
+        for (Optional<Entry> next = next(); next.isPresent(); next = next()) {
+            send(next.get());
+        }
+        if (queue.containsKey(Rank.URGENT)) {
+            timer.setIn(STALLED_AFTER);
+        }
+        if (!hasMoveToken() && queuedMoves() > 0) {
+            moveTokens.map(TokenBucket::nextAt).ifPresent(timer::setFor);
+        } else if (queue.containsKey(Rank.CONTROL_PLANE_MOVE)) {
+            timer.setIn(CONTROL_PLANE_POLL);
+        }
+        updateDepth();
     }
 
-    private final class Lane {
-        final Map<TrackedNode, Patch> waiting = new LinkedHashMap<>();
-        int running;
-
-        /** The patch of a marked Node may be out of date. It is passed over until its pass replaces or withdraws it. */
-        Stream<TrackedNode> current() {
-            return waiting.keySet().stream().filter(node -> !work.isMarked(node));
-        }
-
-        boolean startOldest() {
-            Optional<TrackedNode> oldest = current().findFirst();
-            oldest.ifPresent(this::start);
-            return oldest.isPresent();
-        }
-
-        void start(TrackedNode node) {
-            Patch patch = Objects.requireNonNull(waiting.remove(node));
-            String version = node.view().version();
-            if (patch.isPaced()) {
-                takeMove();
+    /** Skips the Nodes that wait to be reconciled, since their patches may be out of date. */
+    private Optional<Entry> next() {
+        for (Rank rank : queue.keySet()) {
+            if (maySend(rank)) {
+                for (Entry entry : queue.get(rank)) {
+                    if (!work.contains(entry.node())) {
+                        return Optional.of(entry);
+                    }
+                }
             }
-            running++;
-            writing.add(node);
-            patcher.send(node, patch, failure -> {
-                running--;
-                writing.remove(node);
-                failure.ifPresentOrElse(
-                        cause -> failed(node, patch, version, cause), () -> pauses.succeeded(node, patch.part()));
-                // After the Node's own pass, so that its next patch can have this worker.
-                loop.post(WriteQueue.this::dispatch);
-            });
+        }
+        return Optional.empty();
+    }
+
+    private boolean maySend(Rank rank) {
+        if (inFlight.size() >= MAX_IN_FLIGHT) {
+            return rank == Rank.URGENT
+                    && inFlight.size() < MAX_IN_FLIGHT_WHEN_STALLED
+                    && loop.now().minus(lastSent).compareTo(STALLED_AFTER) >= 0;
+        }
+        return switch (rank) {
+            case URGENT, ROUTINE -> true;
+            case MOVE -> hasMoveToken();
+            case CONTROL_PLANE_MOVE -> hasMoveToken() && !hasOtherMoves();
+            case JOIN_RETRY -> Collections.frequency(inFlight.values(), rank) < MAX_RETRIES_IN_FLIGHT;
+        };
+    }
+
+    private boolean hasOtherMoves() {
+        return queue.containsKey(Rank.MOVE) || inFlight.containsValue(Rank.MOVE) || moreMovesMayCome.getAsBoolean();
+    }
+
+    private void send(Entry entry) {
+        TrackedNode node = entry.node();
+        boolean isPaced = entry.patch().isPaced();
+        remove(node);
+        if (isPaced) {
+            takeMoveToken();
+        }
+        inFlight.put(node, entry.rank());
+        lastSent = loop.now();
+        patcher.send(node, entry.patch(), failure -> {
+            inFlight.remove(node);
+            // A move that got no reply may have happened, so its token stays spent.
+            if (isPaced && failure.isPresent() && failure.get().kind() != Kind.UNAVAILABLE) {
+                moveTokens.ifPresent(TokenBucket::giveBack);
+            }
+            // Posted, so that the Node is reconciled first and its next patch can go at once.
+            loop.post(this::dispatch);
+        });
+    }
+
+    private void takeMoveToken() {
+        moveTokens.ifPresent(TokenBucket::tryTake);
+        if (!hasMoveToken()) {
+            // The control plane was queued while there were tokens, so it has had no MoveWaiting Event yet.
+            queue.get(Rank.CONTROL_PLANE_MOVE).forEach(entry -> work.enqueue(entry.node(), Priority.ROUTINE));
         }
     }
+
+    private boolean hasMoveToken() {
+        return moveTokens
+                .filter(tokens -> tokens.nextAt().compareTo(loop.now()) <= 0)
+                .isPresent();
+    }
+
+    private int queuedMoves() {
+        return queue.get(Rank.MOVE).size() + queue.get(Rank.CONTROL_PLANE_MOVE).size();
+    }
+
+    private void updateDepth() {
+        depth = queue.size() - queuedMoves();
+    }
+
+    /** The order in which patches are sent. */
+    private enum Rank {
+        /** The Node is joining, or has just changed. */
+        URGENT,
+        MOVE,
+        CONTROL_PLANE_MOVE,
+        JOIN_RETRY,
+        /** A sweep found the change, or a running Node's write is retried. */
+        ROUTINE
+    }
+
+    private record Entry(TrackedNode node, Patch patch, Rank rank, long order) {}
 }

@@ -19,44 +19,44 @@ import org.junit.jupiter.api.Test;
 class WorkQueueTest {
     private final FakeLoop loop = new FakeLoop(1);
     private final WorkQueue work = new WorkQueue(loop);
-    private final List<String> passes = new ArrayList<>();
+    private final List<String> reconciled = new ArrayList<>();
 
     @BeforeEach
-    void recordPasses() {
-        work.drainInto((node, priority) -> passes.add(node.name() + " " + priority));
+    void recordReconciles() {
+        work.setReconciler((node, priority) -> reconciled.add(node.name() + " " + priority));
     }
 
     @Test
-    void marksThatMeetMakeOnePassAtTheHigherPriority() {
+    void aNodeIsQueuedOnceAtItsHighestPriority() {
         TrackedNode node = node("n1");
 
-        List.of(Priority.ROUTINE, Priority.URGENT, Priority.ROUTINE).forEach(priority -> work.mark(node, priority));
+        List.of(Priority.ROUTINE, Priority.URGENT, Priority.ROUTINE).forEach(priority -> work.enqueue(node, priority));
         loop.run(Duration.ZERO);
 
-        assertThat(passes).containsExactly("n1 URGENT");
+        assertThat(reconciled).containsExactly("n1 URGENT");
     }
 
     @Test
-    void aNodeThatJoinsIsSeenAndServedWhileASweepsMarksWait() {
-        IntStream.range(0, 5000).forEach(number -> work.mark(node("n" + number), Priority.ROUTINE));
+    void aJoiningNodeGoesBeforeTheQueuedNodesOfASweep() {
+        IntStream.range(0, 5000).forEach(number -> work.enqueue(node("n" + number), Priority.ROUTINE));
 
-        loop.post(() -> work.mark(node("late"), Priority.URGENT));
+        loop.post(() -> work.enqueue(node("late"), Priority.URGENT));
         loop.run(Duration.ZERO);
 
-        assertThat(passes).hasSize(5001).startsWith("n0 ROUTINE", "late URGENT", "n1 ROUTINE");
+        assertThat(reconciled).hasSize(5001).startsWith("n0 ROUTINE", "late URGENT", "n1 ROUTINE");
     }
 
     @Test
-    void aTimerMarksOnceHoweverOftenItIsSet() {
+    void aDelayedNodeIsEnqueuedOnce() {
         TrackedNode node = node("n1");
-        work.markAt(node, ofSeconds(2));
+        work.enqueueAt(node, ofSeconds(2));
         loop.run(ofSeconds(1));
-        work.markAt(node, ofSeconds(2));
-        assertThat(passes).isEmpty();
+        work.enqueueAt(node, ofSeconds(2));
+        assertThat(reconciled).isEmpty();
 
         loop.run(ofSeconds(9));
 
-        assertThat(passes).containsExactly("n1 URGENT");
+        assertThat(reconciled).containsExactly("n1 URGENT");
     }
 
     private static TrackedNode node(String name) {

@@ -100,7 +100,7 @@ final class Invariants {
                 .toList();
         List<Object> expected = new ArrayList<>(Collections.nCopies(nodes.size() - managed.size(), "ignored"));
         for (NodeState node : managed) {
-            expected.addAll(expectedStanding(rig.cluster.nodes.get(node.name())));
+            expected.addAll(expectedState(rig.cluster.nodes.get(node.name())));
         }
         for (String state : List.of("settled", "pending", "held", "move_waiting", "overwritten", "ignored")) {
             checkGauge(Collections.frequency(expected, state), "nodeaddr.nodes", "state", state);
@@ -112,7 +112,7 @@ final class Invariants {
         checkGauge(0, "nodeaddr.queue.depth", "queue", "write");
     }
 
-    private List<Object> expectedStanding(NodeView view) {
+    private List<Object> expectedState(NodeView view) {
         NodeState node = view.state();
         Decision decision = decide(node);
         if (setsOwnAddresses(view)) {

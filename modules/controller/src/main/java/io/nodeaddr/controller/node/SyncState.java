@@ -1,7 +1,7 @@
-package io.nodeaddr.controller;
+package io.nodeaddr.controller.node;
 
-/** Where a Node stands. In lower case, these are the {@code state} label of {@code nodeaddr_nodes}. */
-enum Standing {
+/** How far a Node is from its Decision. In lower case, these names are the {@code state} label of {@code nodeaddr_nodes}. */
+public enum SyncState {
     SETTLED,
     /** It waits for the cloud's first answer, for a probe's first result, or for a write. */
     PENDING,

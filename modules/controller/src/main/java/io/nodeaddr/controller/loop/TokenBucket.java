@@ -4,14 +4,14 @@ import com.google.common.collect.Comparators;
 import java.time.Duration;
 
 /** A token bucket on the loop's clock. It starts full. */
-public final class Pace {
+public final class TokenBucket {
     private final Loop loop;
     private final Duration interval;
     private final Duration burstLength;
     private Duration fullAt = Duration.ofDays(-1);
 
     /** Allows {@code burst} at once, and then one in each interval. */
-    public Pace(Loop loop, int burst, Duration interval) {
+    public TokenBucket(Loop loop, int burst, Duration interval) {
         this.loop = loop;
         this.interval = interval;
         this.burstLength = interval.multipliedBy(burst - 1L);
@@ -26,7 +26,7 @@ public final class Pace {
         return true;
     }
 
-    /** Takes a token as of an earlier time, such as one before the loop began, and leaves no debt. */
+    /** Takes a token at a past time, which may be before the loop began. An empty bucket stays at zero. */
     public void takeAt(Duration time) {
         fullAt = Comparators.min(Comparators.max(fullAt, time), time.plus(burstLength))
                 .plus(interval);

@@ -1,4 +1,4 @@
-package io.nodeaddr.controller;
+package io.nodeaddr.controller.csr;
 
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
@@ -9,6 +9,7 @@ import io.nodeaddr.controller.fake.FakeCluster;
 import io.nodeaddr.controller.fake.Machines;
 import io.nodeaddr.controller.fake.Rig;
 import io.nodeaddr.controller.kube.RequestView;
+import io.nodeaddr.controller.node.EventReason;
 import io.nodeaddr.core.cert.ServingCertPolicy;
 import java.time.Duration;
 import java.util.List;

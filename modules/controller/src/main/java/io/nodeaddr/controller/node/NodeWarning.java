@@ -1,4 +1,4 @@
-package io.nodeaddr.controller;
+package io.nodeaddr.controller.node;
 
 import io.nodeaddr.controller.kube.NodeView;
 import io.nodeaddr.core.Text;
@@ -33,7 +33,7 @@ public record NodeWarning(EventReason reason, String message) {
         return all;
     }
 
-    /** The advice keeps to the families that the Node has, since the kubelet's choice of those is not at fault. */
+    /** The suggested --node-ip keeps the IP families that the Node has now. */
     private static Optional<NodeWarning> wrongNodeIp(NodeState node, Decision.Publish publish) {
         List<IpAddress> present = node.firstInternalIps();
         List<IpAddress> decided = node.withAddresses(publish.addresses()).firstInternalIps();

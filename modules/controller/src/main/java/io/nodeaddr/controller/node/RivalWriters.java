@@ -1,4 +1,4 @@
-package io.nodeaddr.controller;
+package io.nodeaddr.controller.node;
 
 import io.nodeaddr.controller.kube.NodeView;
 import io.nodeaddr.core.Text;

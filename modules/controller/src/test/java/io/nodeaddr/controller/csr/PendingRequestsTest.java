@@ -1,4 +1,4 @@
-package io.nodeaddr.controller;
+package io.nodeaddr.controller.csr;
 
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;

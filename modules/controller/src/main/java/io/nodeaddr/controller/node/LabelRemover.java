@@ -1,13 +1,11 @@
-package io.nodeaddr.controller;
+package io.nodeaddr.controller.node;
 
 import com.google.common.collect.Comparators;
 import io.nodeaddr.controller.kube.Cluster;
 import io.nodeaddr.controller.kube.ClusterException;
 import io.nodeaddr.controller.kube.NodeView;
+import io.nodeaddr.controller.loop.FaultLog;
 import io.nodeaddr.controller.loop.Loop;
-import io.nodeaddr.controller.node.Nodes;
-import io.nodeaddr.controller.node.Offload;
-import io.nodeaddr.controller.node.TrackedNode;
 import io.nodeaddr.core.model.NodeState;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -17,26 +15,26 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Gives a Node that has left {@code --node-selector} back to the CCM, by removing the label that the fence looks for. */
-final class LabelRemover {
+public final class LabelRemover {
     private static final Logger log = LoggerFactory.getLogger(LabelRemover.class);
     private static final Duration RETRY = Duration.ofSeconds(5);
 
     private final Loop loop;
     private final Cluster cluster;
-    private final Nodes nodes;
+    private final NodeStore nodes;
     private final FaultLog faults;
     private final Queue<NodeView> waiting = new ArrayDeque<>();
     private boolean sending;
 
-    LabelRemover(Loop loop, Cluster cluster, Nodes nodes) {
+    public LabelRemover(Loop loop, Cluster cluster, NodeStore nodes) {
         this.loop = loop;
         this.cluster = cluster;
         this.nodes = nodes;
         this.faults = new FaultLog(loop, "Removing the label " + NodeState.MANAGED_LABEL);
     }
 
-    /** The watch reports a deleted Node in the same way, and the API server then answers that it is gone. */
-    void left(TrackedNode node) {
+    /** The watch reports a deleted Node in the same way. The patch then gets a 404, which is harmless. */
+    public void left(TrackedNode node) {
         if (node.state().hasManagedLabel() && !node.state().isIgnored()) {
             waiting.add(node.view());
             sendNext();

@@ -1,16 +1,22 @@
-package io.nodeaddr.controller;
+package io.nodeaddr.controller.csr;
 
 import com.google.common.collect.Comparators;
-import io.nodeaddr.controller.PendingRequests.Request;
+import io.nodeaddr.controller.csr.PendingRequests.Request;
 import io.nodeaddr.controller.kube.Cluster;
 import io.nodeaddr.controller.kube.ClusterException.Kind;
 import io.nodeaddr.controller.kube.Event;
 import io.nodeaddr.controller.kube.RequestView;
+import io.nodeaddr.controller.loop.FaultLog;
 import io.nodeaddr.controller.loop.Loop;
-import io.nodeaddr.controller.loop.Pace;
+import io.nodeaddr.controller.loop.TokenBucket;
+import io.nodeaddr.controller.node.EventReason;
+import io.nodeaddr.controller.node.EventRecorder;
 import io.nodeaddr.controller.node.LookupQueue;
-import io.nodeaddr.controller.node.Nodes;
+import io.nodeaddr.controller.node.LoopWatcher;
+import io.nodeaddr.controller.node.NodeStore;
 import io.nodeaddr.controller.node.Offload;
+import io.nodeaddr.controller.node.Step;
+import io.nodeaddr.controller.node.SyncState;
 import io.nodeaddr.controller.node.TrackedNode;
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.cert.ServingCertPolicy;
@@ -25,61 +31,64 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Approves kubelet serving certificates. A request waits for a Decision on facts newer than itself, and is looked at
- * again with each later one. It is never denied, since a denial makes a kubelet ask about 110 times an hour.
+ * Approves kubelet serving certificates. A request waits for a Decision on facts newer than itself, and is checked
+ * again at each later Decision. It is never denied, since a denial makes a kubelet ask about 110 times an hour.
  */
-final class Approver {
+public final class Approver {
     private static final Logger log = LoggerFactory.getLogger(Approver.class);
-    private static final int APPROVALS_AT_ONCE = 8;
+    private static final int MAX_IN_FLIGHT = 8;
     private static final Duration RETRY = Duration.ofSeconds(30);
 
     private final Loop loop;
     private final Cluster cluster;
     private final ServingCertPolicy policy;
-    private final Options options;
+    private final boolean dryRun;
+    private final boolean seesAllNodes;
     private final EventRecorder events;
-    private final Metrics metrics;
-    private final Nodes nodes;
+    private final CsrMetrics metrics;
+    private final NodeStore nodes;
     private final PendingRequests pending;
     private final FaultLog faults;
-    private final Pace logPace;
-    private final Set<Request> cleared = new LinkedHashSet<>();
-    private int approving;
+    private final TokenBucket logLimit;
+    private final Set<Request> queued = new LinkedHashSet<>();
+    private int inFlight;
 
-    Approver(
+    public Approver(
             Loop loop,
             Cluster cluster,
             ServingCertPolicy policy,
-            Options options,
+            boolean dryRun,
+            boolean seesAllNodes,
             EventRecorder events,
-            Metrics metrics,
-            Nodes nodes,
+            CsrMetrics metrics,
+            NodeStore nodes,
             LookupQueue lookups) {
         this.loop = loop;
         this.cluster = cluster;
         this.policy = policy;
-        this.options = options;
+        this.dryRun = dryRun;
+        this.seesAllNodes = seesAllNodes;
         this.events = events;
         this.metrics = metrics;
         this.nodes = nodes;
-        this.pending = new PendingRequests(loop, nodes, lookups, this::isOurs, metrics.pendingRequests);
-        this.logPace = new Pace(loop, 100, Duration.ofSeconds(1)); // a flood of requests must not flood the log
+        this.pending = new PendingRequests(loop, nodes, lookups, this::isOurs, metrics.pending);
+        this.logLimit = new TokenBucket(loop, 100, Duration.ofSeconds(1)); // a flood of requests must not flood the log
         this.faults = new FaultLog(loop, "Approving serving certificates");
     }
 
-    void start() {
+    public void start() {
         cluster.watchRequests(
-                new OnLoop<>(loop, this::changed, pending::remove, () -> {}),
+                new LoopWatcher<>(loop, this::changed, pending::remove, () -> {}),
                 approval -> loop.post(() -> pending.approved(approval)));
     }
 
-    /** Any later answer about such a Node may approve its request, so even a sweep must fetch all of its facts anew. */
-    boolean hasRequestOf(TrackedNode node) {
+    /** Any later answer for such a Node may approve its request, so even a sweep must not reuse earlier facts. */
+    public boolean hasRequestOf(TrackedNode node) {
         return !pending.of(node.name()).isEmpty();
     }
 
-    /** Without a Decision, approvals that still wait for their turn are taken back. The next may clear them again. */
-    void consider(TrackedNode node, Step step) {
+    /** Checks the Node's requests against its Decision. Without one, its queued approvals are withdrawn. */
+    public void reconciled(TrackedNode node, Step step) {
         pending.recount(node);
         if (node.isManaged()) {
             pending.takeFlawed(node.name()).ifPresent(request -> object(request, request.view.flaws()));
@@ -87,12 +96,14 @@ final class Approver {
         Optional<Decision> decision = step.decision();
         for (Request request : pending.of(node.name())) {
             if (decision.isEmpty()) {
-                cleared.remove(request);
-            } else if (!request.sent && node.answer().orElseThrow().ticket() > request.ticket) {
+                queued.remove(request);
+            } else if (!request.sent && node.answer().orElseThrow().generation() > request.generation) {
                 judge(
                         request,
                         decision.get(),
-                        step.standing() == Standing.MOVE_WAITING ? node.state().ips() : List.of());
+                        step.syncState() == SyncState.MOVE_WAITING
+                                ? node.state().ips()
+                                : List.of());
             }
         }
         approveNext();
@@ -112,16 +123,16 @@ final class Approver {
 
     /** Under a selector, a Node that does not exist cannot be told from another controller's. */
     private boolean isOurs(String node) {
-        return nodes.named(node).map(TrackedNode::isManaged).orElse(options.seesAllNodes());
+        return nodes.named(node).map(TrackedNode::isManaged).orElse(seesAllNodes);
     }
 
     private void judge(Request request, Decision decision, List<IpAddress> kept) {
         List<String> objections =
                 policy.objections(request.content(), decision, kept, nodes::claims, nodes.neighbours());
         if (objections.isEmpty()) {
-            cleared.add(request);
+            queued.add(request);
         } else {
-            cleared.remove(request);
+            queued.remove(request);
             object(request, objections);
         }
     }
@@ -132,16 +143,16 @@ final class Approver {
         }
         String message = String.join(" ", objections);
         events.record(Event.Subject.of(request.view), EventReason.NOT_APPROVED, message);
-        if (!message.equals(request.lastObjection) && logPace.tryTake()) {
+        if (!message.equals(request.lastObjection) && logLimit.tryTake()) {
             request.lastObjection = message;
             log.warn("Certificate request {} stays pending: {}", Text.quote(request.view.name()), message);
         }
     }
 
     private void approveNext() {
-        while (approving < APPROVALS_AT_ONCE && !cleared.isEmpty()) {
-            Request request = cleared.iterator().next();
-            cleared.remove(request);
+        while (inFlight < MAX_IN_FLIGHT && !queued.isEmpty()) {
+            Request request = queued.iterator().next();
+            queued.remove(request);
             if (pending.of(request.node()).contains(request)) {
                 approve(request);
             }
@@ -150,13 +161,13 @@ final class Approver {
 
     private void approve(Request request) {
         request.sent = true;
-        if (options.dryRun()) {
+        if (dryRun) {
             log.info("Dry run: would approve {}.", request.describe());
             return;
         }
-        approving++;
+        inFlight++;
         Offload.call(loop, () -> cluster.approve(request.view), failure -> {
-            approving--;
+            inFlight--;
             if (failure.isEmpty()) {
                 faults.succeeded();
                 pending.approved(request);
@@ -167,7 +178,7 @@ final class Approver {
                 faults.failed(failure.get().getMessage());
                 loop.after(Comparators.max(RETRY, failure.get().retryAfter()), () -> {
                     request.sent = false;
-                    pending.askAgain(request.node());
+                    pending.lookUpAgain(request.node());
                 });
             }
             approveNext();

@@ -3,13 +3,13 @@ package io.nodeaddr.controller.loop;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one task at the earliest time that it was set for, however often it was set. */
-public final class Alarm {
+/** Runs a task later. If it is set several times before that, it runs once, at the earliest of those times. */
+public final class Timer {
     private final Loop loop;
     private final Runnable task;
     private @Nullable Duration due;
 
-    public Alarm(Loop loop, Runnable task) {
+    public Timer(Loop loop, Runnable task) {
         this.loop = loop;
         this.task = task;
     }

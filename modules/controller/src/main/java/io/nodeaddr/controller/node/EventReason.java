@@ -1,6 +1,6 @@
-package io.nodeaddr.controller;
+package io.nodeaddr.controller.node;
 
-/** The reasons of Events, beside those of {@link io.nodeaddr.core.policy.HoldReason}. */
+/** The reasons of Events, other than those in {@link io.nodeaddr.core.policy.HoldReason}. */
 public enum EventReason {
     /** Upstream's word for an initialised Node. */
     SYNCED("Synced", false),

@@ -1,9 +1,6 @@
-package io.nodeaddr.controller;
+package io.nodeaddr.controller.node;
 
 import io.nodeaddr.controller.kube.Event.Subject;
-import io.nodeaddr.controller.loop.Loop;
-import io.nodeaddr.controller.node.Patch;
-import io.nodeaddr.controller.node.TrackedNode;
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.model.ForeignProviderId;
 import io.nodeaddr.core.model.IpAddress;
@@ -23,26 +20,35 @@ import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells where a Node stands after a pass, and what is in its way: in the gauges, in Events, and once in the log. */
-final class Reporter {
-    private static final Logger log = LoggerFactory.getLogger(Reporter.class);
+/** Reports the state of a Node after each reconcile, and what blocks it: in gauges, in Events, and once in the log. */
+public final class StateReporter {
+    private static final Logger log = LoggerFactory.getLogger(StateReporter.class);
 
-    private final Options options;
     private final EventRecorder events;
-    private final Metrics metrics;
-    private final NewsReporter news;
-    private final Map<TrackedNode, Metrics.Tally> counted = new HashMap<>();
+    private final NodeMetrics metrics;
+    private final NodeChange.Mode mode;
+    private final Map<String, String> ignoreLabels;
+    private final int movesPerMinute;
+    private final boolean dryRun;
+    private final Map<TrackedNode, NodeMetrics.Tally> counted = new HashMap<>();
     private final Map<TrackedNode, String> logged = new HashMap<>();
 
-    Reporter(Loop loop, Options options, EventRecorder events, Metrics metrics) {
-        this.options = options;
+    public StateReporter(
+            EventRecorder events,
+            NodeMetrics metrics,
+            NodeChange.Mode mode,
+            Map<String, String> ignoreLabels,
+            int movesPerMinute,
+            boolean dryRun) {
         this.events = events;
         this.metrics = metrics;
-        this.news = new NewsReporter(loop, options, events, metrics);
+        this.mode = mode;
+        this.ignoreLabels = ignoreLabels;
+        this.movesPerMinute = movesPerMinute;
+        this.dryRun = dryRun;
     }
 
-    void report(TrackedNode node, Step step) {
-        node.takeNews().forEach(item -> news.report(node, item));
+    public void report(TrackedNode node, Step step) {
         Optional.ofNullable(counted.remove(node)).ifPresent(tally -> metrics.count(tally, -1));
         if (node.isGone()) {
             logged.remove(node);
@@ -50,16 +56,16 @@ final class Reporter {
         }
         Optional<HoldReason> hold =
                 step instanceof Step.Hold held ? Optional.of(held.hold().reason()) : Optional.empty();
-        boolean tainted = options.mode().isToUntaint(node.state())
-                && node.state().ignoredBy(options.ignoreLabels()).isEmpty();
-        Metrics.Tally tally = new Metrics.Tally(
-                step.standing(),
+        boolean tainted = mode.isToUntaint(node.state())
+                && node.state().ignoredBy(ignoreLabels).isEmpty();
+        NodeMetrics.Tally tally = new NodeMetrics.Tally(
+                step.syncState(),
                 hold,
                 step.failedChecks().stream().map(FailedCheck::check).toList(),
                 tainted);
         counted.put(node, tally);
         metrics.count(tally, 1);
-        if (step instanceof Step.Leave) {
+        if (step instanceof Step.Ignore) {
             logOnce(
                     node,
                     tainted
@@ -74,25 +80,25 @@ final class Reporter {
 
     private void explain(TrackedNode node, Step step, Decision decision) {
         List<String> report = new ArrayList<>();
-        for (NodeWarning warning : NodeWarning.of(node.view(), decision, options.mode())) {
-            // Once the CCM has initialised a Node, only its next registration is at stake, and plan warns of that.
+        for (NodeWarning warning : NodeWarning.of(node.view(), decision, mode)) {
+            // For an initialised Node this matters only if it registers again, so it is left to plan.
             if (warning.reason() != EventReason.NODE_IP_UNKNOWN_TO_CCM
                     || node.state().uninitialized()) {
                 report.add(warn(node, warning.reason(), warning.message()));
             }
         }
-        if (options.dryRun() && (step instanceof Step.DryRun || step instanceof Step.Hold)) {
+        if (dryRun && (step instanceof Step.DryRun || step instanceof Step.Hold)) {
             NodeChange change = node.changeTo(decision);
             if (!change.isEmpty()) {
                 report.add("Dry run: would " + describe(change) + ".");
             }
         }
-        if (step instanceof Step.Write write && write.waitsForPace()) {
+        if (step instanceof Step.Write write && write.waitsForToken()) {
             report.add(warn(node, EventReason.MOVE_WAITING, waitingMove(node, write.patch())));
         }
-        if (step instanceof Step.Check check) {
+        if (step instanceof Step.Probe check) {
             if (!check.isComplete()) {
-                return; // the next pass has the results
+                return; // the results of the probes will requeue the Node
             }
             report.add(warn(node, EventReason.MOVE_BLOCKED, blockedMove(node, check)));
         }
@@ -130,10 +136,10 @@ final class Reporter {
                 ? "The Node is to gain an IP family, with the InternalIPs " + Text.list(wanted)
                 : "The first InternalIP is to move " + Move.describe(patch.moves());
         return "%s, and waits because of --moves-per-minute=%d. To move it now, %s; if it should stay, correct %s."
-                .formatted(what, options.movesPerMinute(), now, cause);
+                .formatted(what, movesPerMinute, now, cause);
     }
 
-    private static String blockedMove(TrackedNode node, Step.Check check) {
+    private static String blockedMove(TrackedNode node, Step.Probe check) {
         List<FailedCheck> failed = check.failedChecks();
         return "The first InternalIP is to move %s, and waits. %s %s"
                 .formatted(

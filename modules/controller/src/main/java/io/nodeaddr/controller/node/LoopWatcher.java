@@ -1,11 +1,11 @@
-package io.nodeaddr.controller;
+package io.nodeaddr.controller.node;
 
 import io.nodeaddr.controller.kube.Cluster;
 import io.nodeaddr.controller.loop.Loop;
 import java.util.function.Consumer;
 
 /** Carries a watch's calls over to the loop, in order. */
-record OnLoop<T>(Loop loop, Consumer<T> onChange, Consumer<String> onDelete, Runnable onList)
+public record LoopWatcher<T>(Loop loop, Consumer<T> onChange, Consumer<String> onDelete, Runnable onList)
         implements Cluster.Watcher<T> {
     @Override
     public void changed(T object) {

@@ -1,4 +1,4 @@
-package io.nodeaddr.controller;
+package io.nodeaddr.controller.node;
 
 import com.google.common.base.Ticker;
 import com.google.common.cache.Cache;
@@ -7,9 +7,9 @@ import io.nodeaddr.controller.kube.Cluster;
 import io.nodeaddr.controller.kube.ClusterException;
 import io.nodeaddr.controller.kube.Event;
 import io.nodeaddr.controller.kube.Event.Subject;
+import io.nodeaddr.controller.loop.FaultLog;
 import io.nodeaddr.controller.loop.Loop;
-import io.nodeaddr.controller.loop.Pace;
-import io.nodeaddr.controller.node.Offload;
+import io.nodeaddr.controller.loop.TokenBucket;
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.policy.Decision.Hold;
 import java.time.Duration;
@@ -23,15 +23,15 @@ import java.util.Set;
  * Records Events without flooding etcd. Callers report a lasting fault each time they see it; it is written once, and
  * then refreshed now and then so that it does not expire.
  */
-final class EventRecorder {
+public final class EventRecorder {
     private static final Duration REFRESH = Duration.ofMinutes(10);
     private static final int BURST = 100;
     private static final Duration INTERVAL = Duration.ofSeconds(3);
     private static final Duration RETRY = Duration.ofSeconds(15);
-    private static final int MOST_WAITING = 10_000;
-    private static final int LONGEST_MESSAGE = 2048;
+    private static final int MAX_WAITING = 10_000;
+    private static final int MAX_MESSAGE_LENGTH = 2048;
 
-    /** A new first InternalIP happens once and disturbs much, so no pace and no outage may swallow its Event. */
+    /** A new first InternalIP happens once and disturbs much, so its Event is not rate-limited and is retried. */
     private static final Set<String> NEVER_DROPPED =
             Set.of(EventReason.MOVED.toString(), EventReason.CHANGED.toString());
 
@@ -39,18 +39,18 @@ final class EventRecorder {
     private final Cluster cluster;
     private final boolean dryRun;
     private final Cache<Event, Sent> sent;
-    private final Map<String, Pace> paces = new HashMap<>();
+    private final Map<String, TokenBucket> rateLimits = new HashMap<>();
     private final Queue<Event> waiting = new ArrayDeque<>();
     private final FaultLog faults;
     private boolean sending;
 
-    EventRecorder(Loop loop, Cluster cluster, boolean dryRun) {
+    public EventRecorder(Loop loop, Cluster cluster, boolean dryRun) {
         this.loop = loop;
         this.cluster = cluster;
         this.dryRun = dryRun;
         this.faults = new FaultLog(loop, "Recording Events");
         this.sent = CacheBuilder.newBuilder()
-                .maximumSize(MOST_WAITING)
+                .maximumSize(MAX_WAITING)
                 .expireAfterWrite(REFRESH.multipliedBy(2))
                 .ticker(new Ticker() {
                     @Override
@@ -65,7 +65,7 @@ final class EventRecorder {
         record(new Event(subject, true, hold.reason().toString(), hold.message(), 0));
     }
 
-    void record(Subject subject, EventReason reason, String message) {
+    public void record(Subject subject, EventReason reason, String message) {
         record(new Event(subject, reason.isWarning(), reason.toString(), message, 0));
     }
 
@@ -75,8 +75,8 @@ final class EventRecorder {
         Sent before = sent.getIfPresent(key);
         boolean due = before == null || loop.now().minus(before.at()).compareTo(REFRESH) >= 0;
         if (dryRun
-                || waiting.size() >= MOST_WAITING
-                || !(always || (due && paceOf(event).tryTake()))) {
+                || waiting.size() >= MAX_WAITING
+                || !(always || (due && rateLimitOf(event).tryTake()))) {
             return;
         }
         int count = before == null ? 1 : before.count() + 1;
@@ -85,9 +85,9 @@ final class EventRecorder {
         sendNext();
     }
 
-    /** One for each reason, so that a flood of one kind hides no other. */
-    private Pace paceOf(Event event) {
-        return paces.computeIfAbsent(event.reason(), reason -> new Pace(loop, BURST, INTERVAL));
+    /** Each reason has its own bucket, so that a flood of one kind hides no other. */
+    private TokenBucket rateLimitOf(Event event) {
+        return rateLimits.computeIfAbsent(event.reason(), reason -> new TokenBucket(loop, BURST, INTERVAL));
     }
 
     private void sendNext() {
@@ -118,7 +118,11 @@ final class EventRecorder {
 
     private static Event counted(Event event, int count) {
         return new Event(
-                event.subject(), event.warning(), event.reason(), Text.clip(event.message(), LONGEST_MESSAGE), count);
+                event.subject(),
+                event.warning(),
+                event.reason(),
+                Text.clip(event.message(), MAX_MESSAGE_LENGTH),
+                count);
     }
 
     private record Sent(Duration at, int count) {}

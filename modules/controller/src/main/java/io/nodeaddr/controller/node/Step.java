@@ -1,11 +1,6 @@
-package io.nodeaddr.controller;
+package io.nodeaddr.controller.node;
 
 import io.nodeaddr.controller.loop.Loop;
-import io.nodeaddr.controller.node.Patch;
-import io.nodeaddr.controller.node.Probes;
-import io.nodeaddr.controller.node.TrackedNode;
-import io.nodeaddr.controller.node.WriteState;
-import io.nodeaddr.controller.node.WriteState.Mode;
 import io.nodeaddr.core.policy.Decision;
 import io.nodeaddr.core.policy.Decision.Publish;
 import io.nodeaddr.core.policy.HoldReason;
@@ -14,14 +9,14 @@ import io.nodeaddr.core.policy.move.FailedCheck;
 import io.nodeaddr.core.policy.move.Kubelet;
 import io.nodeaddr.core.policy.move.Move;
 import io.nodeaddr.core.policy.move.MoveChecks;
-import io.nodeaddr.core.policy.move.Probe;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** What comes next for one Node. Nothing else gives a Node its {@link Standing}. */
-sealed interface Step {
+/** What comes next for one Node. It also gives the Node its {@link SyncState}. */
+public sealed interface Step {
     /**
      * Chooses the step, and changes nothing.
      *
@@ -29,10 +24,10 @@ sealed interface Step {
      */
     static Step next(TrackedNode node, Optional<Decision> decided, WriteState writes, MoveChecks checks, Loop loop) {
         if (!node.isManaged()) {
-            return new Leave();
+            return new Ignore();
         }
         if (decided.isEmpty()) {
-            return node.answer().isEmpty() ? new Ask() : new Wait(Optional.empty());
+            return node.answer().isEmpty() ? new Lookup() : new Wait(Optional.empty());
         }
         Decision decision = decided.get();
         if (node.view().isOutsideCloud(decision)
@@ -41,49 +36,53 @@ sealed interface Step {
         }
         NodeChange change = node.changeTo(decision);
         List<Patch> choices = Patch.choices(node, change, loop.instant());
-        Predicate<Patch> yields = it -> node.nextRepair(it.part()).compareTo(loop.now()) > 0;
-        boolean dryRun = writes.mode() == Mode.DRY_RUN;
+        Duration now = loop.now();
+        Predicate<Patch> repairWaits = it -> node.backoff().delaysRepair(it.part(), now);
+        Predicate<Patch> retryWaits =
+                it -> node.backoff().delaysRetry(it.part(), node.view().version(), now);
+        boolean dryRun = writes == WriteState.DRY_RUN;
         Optional<Patch> patch = choices.stream()
-                .filter(it -> !dryRun && !yields.test(it) && !writes.paused().contains(it.part()))
+                .filter(it -> !dryRun && !repairWaits.test(it) && !retryWaits.test(it))
                 .findFirst();
         if (decision instanceof Decision.Hold hold) {
-            boolean isNoFaultYet = hold.reason() == HoldReason.CLOUD_UNAVAILABLE && node.awaitsNeighbours();
-            return isNoFaultYet ? new Wait(Optional.empty()) : new Hold(hold, patch);
+            boolean awaitsAnswers = hold.reason() == HoldReason.CLOUD_UNAVAILABLE && node.awaitsNeighbours();
+            return awaitsAnswers ? new Wait(Optional.empty()) : new Hold(hold, patch);
         }
         Publish publish = (Publish) decision;
         if (change.isEmpty()) {
-            return new Settle(publish);
+            return new InSync(publish);
         }
-        if (node.isFlapping(loop.now()) && choices.stream().anyMatch(Patch::isRepair)) {
+        if (node.history().flappingUntil().compareTo(now) > 0
+                && choices.stream().anyMatch(Patch::isRepair)) {
             return new Hold(RivalWriters.flapping(node.view()), Optional.empty());
         }
         if (dryRun) {
-            Check check = Check.of(node, publish, change.moves(), checks);
-            return check.isPassed() ? new DryRun(publish, check.probes()) : check;
+            Probe probe = Probe.of(node, publish, change.moves(), checks);
+            return probe.isPassed() ? new DryRun(publish, probe.probes()) : probe;
         }
         if (patch.isEmpty()) {
-            return choices.stream().anyMatch(yields) ? new Yield(publish) : new Wait(decided);
+            return choices.stream().anyMatch(repairWaits) ? new BackOff(publish) : new Wait(decided);
         }
-        Check check = Check.of(node, publish, patch.get().moves(), checks);
-        return check.isPassed()
+        Probe probe = Probe.of(node, publish, patch.get().moves(), checks);
+        return probe.isPassed()
                 ? new Write(
                         publish,
                         patch.get(),
-                        check.probes(),
-                        patch.get().isPaced() && writes.mode() == Mode.OUT_OF_MOVES)
-                : check;
+                        probe.probes(),
+                        patch.get().isPaced() && writes == WriteState.OUT_OF_MOVES)
+                : probe;
     }
 
-    default Standing standing() {
-        return Standing.PENDING;
+    default SyncState syncState() {
+        return SyncState.PENDING;
     }
 
-    /** The Decision that stands, if one does. */
+    /** Empty if the Node has not been decided. */
     default Optional<Decision> decision() {
         return Optional.empty();
     }
 
-    /** What is to be tried, again and again, until the move is made. */
+    /** The probes to repeat until the move is made. */
     default Optional<Probes> probes() {
         return Optional.empty();
     }
@@ -103,18 +102,18 @@ sealed interface Step {
     }
 
     /** The Node is gone, or is not nodeaddr's. */
-    record Leave() implements Step {
+    record Ignore() implements Step {
         @Override
-        public Standing standing() {
-            return Standing.IGNORED;
+        public SyncState syncState() {
+            return SyncState.IGNORED;
         }
     }
 
     /** The Node's kubelet would undo any write. */
     record LeaveToKubelet(Decision decided) implements Step {
         @Override
-        public Standing standing() {
-            return Standing.IGNORED;
+        public SyncState syncState() {
+            return SyncState.IGNORED;
         }
 
         @Override
@@ -124,11 +123,11 @@ sealed interface Step {
     }
 
     /** The cloud has yet to answer for the Node. */
-    record Ask() implements Step {}
+    record Lookup() implements Step {}
 
     /**
-     * Without a Decision, the Node waits for its write to end or for its neighbours' first answers. With one, it needs
-     * a write that is paused.
+     * Without a Decision, the Node waits for its write's reply or for its neighbours' first answers. With one, it waits
+     * to retry a failed write.
      */
     record Wait(Optional<Decision> decision) implements Step {}
 
@@ -136,24 +135,23 @@ sealed interface Step {
     record DryRun(Publish publish, Optional<Probes> probes) implements Publishing {}
 
     /** Another writer or admission keeps undoing what is written, and the next repair waits. */
-    record Yield(Publish publish) implements Publishing {
+    record BackOff(Publish publish) implements Publishing {
         @Override
-        public Standing standing() {
-            return Standing.OVERWRITTEN;
+        public SyncState syncState() {
+            return SyncState.OVERWRITTEN;
         }
     }
 
-    /** A move waits for its checks: for the first results of its probes, or for those that have failed. */
-    record Check(Publish publish, Optional<Probes> probes, boolean isComplete, List<FailedCheck> failedChecks)
+    /** A move waits, because its probes have no results yet or because a check has failed. */
+    record Probe(Publish publish, Optional<Probes> probes, boolean isComplete, List<FailedCheck> failedChecks)
             implements Publishing {
-        static Check of(TrackedNode node, Publish publish, List<Move> moves, MoveChecks checks) {
+        static Probe of(TrackedNode node, Publish publish, List<Move> moves, MoveChecks checks) {
             Kubelet kubelet = node.view().kubelet();
             Optional<Probes> probes = Optional.of(checks.probesFor(moves, kubelet))
                     .filter(all -> !all.isEmpty())
                     .map(all -> new Probes(all, kubelet.port(), kubelet.cordoned()));
-            Optional<Map<Probe, Probe.Result>> results =
-                    probes.map(node::resultsOf).orElse(Optional.of(Map.of()));
-            return new Check(
+            var results = probes.map(node::resultsOf).orElse(Optional.of(Map.of()));
+            return new Probe(
                     publish,
                     probes,
                     results.isPresent(),
@@ -165,37 +163,37 @@ sealed interface Step {
         }
 
         @Override
-        public Standing standing() {
-            return isComplete ? Standing.MOVE_WAITING : Standing.PENDING;
+        public SyncState syncState() {
+            return isComplete ? SyncState.MOVE_WAITING : SyncState.PENDING;
         }
     }
 
     /**
-     * One patch brings the Node closer to its Decision. Another pass follows it, so the taint goes only when a Decision
-     * finds the addresses in place.
+     * One patch brings the Node closer to its Decision. The Node is then reconciled again, so its taint goes only when
+     * a Decision finds the addresses in place.
      *
-     * @param waitsForPace whether it is a move that has to wait for its turn, and not just for a free worker
+     * @param waitsForToken whether it is a move that {@code --moves-per-minute} delays
      */
-    record Write(Publish publish, Patch patch, Optional<Probes> probes, boolean waitsForPace) implements Publishing {
+    record Write(Publish publish, Patch patch, Optional<Probes> probes, boolean waitsForToken) implements Publishing {
         @Override
-        public Standing standing() {
-            return patch.isPaced() ? Standing.MOVE_WAITING : Standing.PENDING;
+        public SyncState syncState() {
+            return patch.isPaced() ? SyncState.MOVE_WAITING : SyncState.PENDING;
         }
     }
 
     /** The Node is right. */
-    record Settle(Publish publish) implements Publishing {
+    record InSync(Publish publish) implements Publishing {
         @Override
-        public Standing standing() {
-            return Standing.SETTLED;
+        public SyncState syncState() {
+            return SyncState.SETTLED;
         }
     }
 
-    /** The Node keeps its addresses and its taint. The patch gives it its providerID and labels all the same. */
+    /** The Node keeps its addresses and its taint. A patch may still set its metadata, or remove dead addresses. */
     record Hold(Decision.Hold hold, Optional<Patch> patch) implements Step {
         @Override
-        public Standing standing() {
-            return Standing.HELD;
+        public SyncState syncState() {
+            return SyncState.HELD;
         }
 
         @Override

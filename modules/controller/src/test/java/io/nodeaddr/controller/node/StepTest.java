@@ -1,52 +1,57 @@
-package io.nodeaddr.controller;
+package io.nodeaddr.controller.node;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nodeaddr.controller.fake.Rig;
-import io.nodeaddr.controller.node.Answer;
-import io.nodeaddr.controller.node.Nodes;
-import io.nodeaddr.controller.node.Patch;
+import io.nodeaddr.controller.kube.ClusterException;
 import io.nodeaddr.controller.node.Patch.Part;
-import io.nodeaddr.controller.node.Priority;
-import io.nodeaddr.controller.node.TrackedNode;
-import io.nodeaddr.controller.node.WorkQueue;
-import io.nodeaddr.controller.node.WriteState;
-import io.nodeaddr.controller.node.WriteState.Mode;
 import io.nodeaddr.core.model.Lookup;
 import io.nodeaddr.core.model.NodeIdentity;
 import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.Decision;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Each row puts facts into {@link Nodes} by hand. No controller runs, and the clock stands still. The second column is the state of the write queue, or the part of the Node that is paused there. */
+/**
+ * Each row puts facts into the {@link NodeStore} by hand. No controller runs, and the clock stands still. The second
+ * column is the state of the write queue, or the part of the Node whose write has just failed.
+ */
 class StepTest {
     private final Rig rig = new Rig();
-    private final Nodes nodes = new Nodes(
-            rig.loop, new WorkQueue(rig.loop), node -> node.isInScope(rig.ownsProviderId), rig.policy(), rig.mode);
-    private long ticket;
+    private final NodeStore nodes = new NodeStore(
+            rig.loop,
+            new WorkQueue(rig.loop),
+            node -> node.isInScope(rig.ownsProviderId),
+            rig.policy(),
+            rig.mode,
+            new NodeEvents(
+                    rig.loop,
+                    new EventRecorder(rig.loop, rig.cluster, true),
+                    new NodeMetrics(rig.registry),
+                    rig.mode,
+                    false));
+    private long generation;
 
     @ParameterizedTest(name = "{0}, {1}")
     @CsvSource(delimiter = '|', textBlock = """
-            ignored                  | READY        | Leave                  | IGNORED
-            deleted                  | WRITING      | Leave                  | IGNORED
-            unanswered               | READY        | Ask                    | PENDING
-            unanswered               | WRITING      | Ask                    | PENDING
+            ignored                  | READY        | Ignore                 | IGNORED
+            deleted                  | WRITING      | Ignore                 | IGNORED
+            unanswered               | READY        | Lookup                 | PENDING
+            unanswered               | WRITING      | Lookup                 | PENDING
             new                      | READY        | Write addresses        | PENDING
             new                      | OUT_OF_MOVES | Write addresses        | PENDING
             new                      | WRITING      | Wait                   | PENDING
-            new                      | PAUSED       | Wait, decided          | PENDING
+            new                      | FAILED       | Wait, decided          | PENDING
             new                      | DRY_RUN      | DryRun                 | PENDING
             new with its addresses   | READY        | Write metadata         | PENDING
-            right                    | READY        | Settle                 | SETTLED
-            right                    | PAUSED       | Settle                 | SETTLED
-            right                    | DRY_RUN      | Settle                 | SETTLED
+            right                    | READY        | InSync                 | SETTLED
+            right                    | FAILED       | InSync                 | SETTLED
+            right                    | DRY_RUN      | InSync                 | SETTLED
             to be moved              | READY        | Write addresses        | MOVE_WAITING
             to be moved              | OUT_OF_MOVES | Write addresses, later | MOVE_WAITING
-            to be moved              | PAUSED       | Wait, decided          | PENDING
+            to be moved              | FAILED       | Wait, decided          | PENDING
             new                      | ADDRESSES    | Wait, decided          | PENDING
             unlabelled, overwritten  | READY        | Write addresses        | PENDING
             unlabelled, overwritten  | ADDRESSES    | Write metadata         | PENDING
@@ -54,30 +59,33 @@ class StepTest {
             unlabelled, to be moved  | METADATA     | Write addresses        | MOVE_WAITING
             asking to be moved       | OUT_OF_MOVES | Write addresses        | PENDING
             overwritten once         | OUT_OF_MOVES | Write addresses        | PENDING
-            overwritten twice        | READY        | Yield                  | OVERWRITTEN
+            overwritten twice        | READY        | BackOff                | OVERWRITTEN
             overwritten twice        | DRY_RUN      | DryRun                 | PENDING
             without an instance      | READY        | Hold                   | HELD
             in an outage             | READY        | Hold                   | HELD
             on no matching network   | READY        | Hold metadata          | HELD
-            on no matching network   | PAUSED       | Hold                   | HELD
+            on no matching network   | FAILED       | Hold                   | HELD
             on no matching network   | DRY_RUN      | Hold                   | HELD
             ahead of its neighbour   | READY        | Wait                   | PENDING
             """)
-    void next(String situation, String queue, String expected, Standing standing) {
-        WriteState writes = switch (queue) {
-            case "PAUSED" -> new WriteState(Mode.READY, Set.of(Part.values()));
-            case "ADDRESSES", "METADATA" -> new WriteState(Mode.READY, Set.of(Part.valueOf(queue)));
-            default -> new WriteState(Mode.valueOf(queue), Set.of());
+    void next(String situation, String queue, String expected, SyncState syncState) {
+        List<Part> failed = switch (queue) {
+            case "FAILED" -> List.of(Part.values());
+            case "ADDRESSES", "METADATA" -> List.of(Part.valueOf(queue));
+            default -> List.of();
         };
+        WriteState writes = failed.isEmpty() ? WriteState.valueOf(queue) : WriteState.READY;
         rig.join(1);
         TrackedNode node = see("n1");
         arrange(situation, node);
-        Optional<Decision> decision = writes.mode() == Mode.WRITING ? Optional.empty() : decide(node);
+        ClusterException refusal = new ClusterException(ClusterException.Kind.REFUSED, "no.");
+        failed.forEach(part -> node.backoff().failed(part, node.view().version(), refusal, rig.loop));
+        Optional<Decision> decision = writes == WriteState.WRITING ? Optional.empty() : decide(node);
 
         Step step = Step.next(node, decision, writes, rig.moveChecks, rig.loop);
 
         assertThat(describe(step)).isEqualTo(expected);
-        assertThat(step.standing()).isEqualTo(standing);
+        assertThat(step.syncState()).isEqualTo(syncState);
     }
 
     private void arrange(String situation, TrackedNode node) {
@@ -151,7 +159,7 @@ class StepTest {
     }
 
     private void answer(TrackedNode node, Lookup lookup) {
-        nodes.answered(node, new Answer(++ticket, node.state().identity(), lookup), ticket, Priority.URGENT);
+        nodes.answered(node, new Answer(++generation, node.state().identity(), lookup), generation, Priority.URGENT);
     }
 
     private Optional<Decision> decide(TrackedNode node) {
@@ -161,7 +169,7 @@ class StepTest {
     private static String describe(Step step) {
         String name = step.getClass().getSimpleName();
         if (step instanceof Step.Write write) {
-            return name + describe(write.patch()) + (write.waitsForPace() ? ", later" : "");
+            return name + describe(write.patch()) + (write.waitsForToken() ? ", later" : "");
         }
         if (step instanceof Step.Hold hold) {
             return name + hold.patch().map(StepTest::describe).orElse("");
