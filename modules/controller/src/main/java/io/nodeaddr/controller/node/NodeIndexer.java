@@ -36,14 +36,14 @@ final class NodeIndexer {
     private final Map<String, TrackedNode> guessers = new HashMap<>();
     private final SetMultimap<IpAddress, TrackedNode> declarers = LinkedHashMultimap.create();
 
-    /** They declare an address that is on none of their NICs. Any instance might have it, so they go in one batch. */
-    private final Set<TrackedNode> routed = new LinkedHashSet<>();
+    /** They list or declare an address that is on none of their NICs, and that any other instance might have. */
+    private final Set<TrackedNode> dependOnAll = new LinkedHashSet<>();
 
-    private final Timer routedTimer;
+    private final Timer requeueTimer;
 
     NodeIndexer(Loop loop, WorkQueue work) {
         this.work = work;
-        this.routedTimer = new Timer(loop, () -> routed.forEach(node -> work.enqueue(node, Priority.ROUTINE)));
+        this.requeueTimer = new Timer(loop, () -> dependOnAll.forEach(node -> work.enqueue(node, Priority.ROUTINE)));
     }
 
     boolean mayClaim(TrackedNode node, Instance instance) {
@@ -60,7 +60,7 @@ final class NodeIndexer {
         return new Neighbours() {
             @Override
             public Holders holdersOf(IpAddress address, String exceptInstanceId) {
-                routed.add(node);
+                dependOnAll.add(node);
                 node.setAwaitsNeighbours(!unanswered.isEmpty());
                 return index.holdersOf(address, exceptInstanceId);
             }
@@ -103,7 +103,7 @@ final class NodeIndexer {
     void record(TrackedNode node, Lookup lookup) {
         boolean isFirst = unanswered.remove(node.name());
         if (update(node, () -> index.record(node.name(), lookup) || isFirst)) {
-            requeueRoutedSoon();
+            requeueAllSoon();
         }
     }
 
@@ -115,7 +115,7 @@ final class NodeIndexer {
             index.remove(node.name());
             return node.isGone() || index.identify(node.state().identity());
         });
-        requeueRoutedSoon();
+        requeueAllSoon();
     }
 
     /** If {@code change} returns true, requeues the guessers that resemble the Node before or after it. */
@@ -134,15 +134,15 @@ final class NodeIndexer {
         return changed;
     }
 
-    private void requeueRoutedSoon() {
-        if (!routed.isEmpty() && unanswered.isEmpty()) {
-            routedTimer.setIn(BATCH_DELAY);
+    private void requeueAllSoon() {
+        if (!dependOnAll.isEmpty() && unanswered.isEmpty()) {
+            requeueTimer.setIn(BATCH_DELAY);
         }
     }
 
     private void forgetDependant(TrackedNode node) {
         guessers.remove(node.name());
-        routed.remove(node);
+        dependOnAll.remove(node);
         node.setAwaitsNeighbours(false);
     }
 }

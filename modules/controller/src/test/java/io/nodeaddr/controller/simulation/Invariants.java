@@ -48,7 +48,11 @@ final class Invariants {
             if (isRemoval(write)) {
                 continue;
             }
-            require(!after.ips(AddressType.INTERNAL_IP).isEmpty(), "no Node is blanked", write);
+            // A held Node whose dead InternalIP was removed earlier still has its copied labels repaired.
+            boolean onlyCopiesLabels = rig.mode == Mode.WHOLE_NODE
+                    && !before.isTainted()
+                    && after.addresses().equals(before.addresses());
+            require(onlyCopiesLabels || !after.ips(AddressType.INTERNAL_IP).isEmpty(), "no Node is blanked", write);
             int generation = Machines.generationOf(after);
             if (rig.mode.isToUntaint(before) && !rig.mode.isToUntaint(after)) {
                 require(Machines.generationOf(before) >= 0, "the taint goes after the addresses", write);
