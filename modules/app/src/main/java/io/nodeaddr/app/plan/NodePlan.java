@@ -2,8 +2,8 @@ package io.nodeaddr.app.plan;
 
 import io.nodeaddr.app.plan.Planner.Finding;
 import io.nodeaddr.app.plan.Planner.Outcome;
-import io.nodeaddr.controller.NodeWarning;
 import io.nodeaddr.controller.kube.NodeView;
+import io.nodeaddr.controller.node.NodeWarning;
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.model.ForeignProviderId;
 import io.nodeaddr.core.model.NodeAddress;

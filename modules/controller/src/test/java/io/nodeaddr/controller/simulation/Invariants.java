@@ -48,7 +48,11 @@ final class Invariants {
             if (isRemoval(write)) {
                 continue;
             }
-            require(!after.ips(AddressType.INTERNAL_IP).isEmpty(), "no Node is blanked", write);
+            // A held Node whose dead InternalIP was removed earlier still has its copied labels repaired.
+            boolean onlyCopiesLabels = rig.mode == Mode.WHOLE_NODE
+                    && !before.isTainted()
+                    && after.addresses().equals(before.addresses());
+            require(onlyCopiesLabels || !after.ips(AddressType.INTERNAL_IP).isEmpty(), "no Node is blanked", write);
             int generation = Machines.generationOf(after);
             if (rig.mode.isToUntaint(before) && !rig.mode.isToUntaint(after)) {
                 require(Machines.generationOf(before) >= 0, "the taint goes after the addresses", write);
@@ -100,7 +104,7 @@ final class Invariants {
                 .toList();
         List<Object> expected = new ArrayList<>(Collections.nCopies(nodes.size() - managed.size(), "ignored"));
         for (NodeState node : managed) {
-            expected.addAll(expectedStanding(rig.cluster.nodes.get(node.name())));
+            expected.addAll(expectedState(rig.cluster.nodes.get(node.name())));
         }
         for (String state : List.of("settled", "pending", "held", "move_waiting", "overwritten", "ignored")) {
             checkGauge(Collections.frequency(expected, state), "nodeaddr.nodes", "state", state);
@@ -112,7 +116,7 @@ final class Invariants {
         checkGauge(0, "nodeaddr.queue.depth", "queue", "write");
     }
 
-    private List<Object> expectedStanding(NodeView view) {
+    private List<Object> expectedState(NodeView view) {
         NodeState node = view.state();
         Decision decision = decide(node);
         if (setsOwnAddresses(view)) {
