@@ -2,9 +2,7 @@ package io.nodeaddr.aws;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import io.nodeaddr.aws.InstanceMapper.Hit;
-import io.nodeaddr.cloud.CloudException;
-import io.nodeaddr.cloud.lookup.Batches;
+import io.nodeaddr.cloud.lookup.Matched;
 import io.nodeaddr.cloud.lookup.Search;
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.model.Lookup;
@@ -13,17 +11,16 @@ import java.util.ArrayList;
 import java.util.List;
 import software.amazon.awssdk.services.ec2.model.Instance;
 
-/** Finds instances by ID, for one search. The filter leaves an unknown ID out, where the parameter would fail the call. */
-record IdFinder(Ec2Api api, InstanceMapper mapper, Search search) implements Batches.Source<NodeIdentity> {
-    /** What the providerID names, or else the first label of a resource name. It need not be an instance. */
+/** Finds instances by ID, for one search. It uses a filter, since an unknown ID in {@code InstanceIds} fails the call. */
+record IdFinder(Ec2Api api, InstanceMapper mapper, Search search) {
+    /** The ID in the providerID, or else the first label of the Node's name. It need not be an instance ID. */
     static ProviderId idOf(NodeIdentity node) {
         return node.hasProviderId()
                 ? ProviderId.parse(node.providerId())
                 : new ProviderId("", Text.firstLabel(node.name()));
     }
 
-    @Override
-    public void fetch(List<NodeIdentity> batch) {
+    void get(List<NodeIdentity> batch) {
         ListMultimap<String, NodeIdentity> unseen = ArrayListMultimap.create();
         batch.forEach(node -> unseen.put(idOf(node).instance(), node));
         api.instances(Ec2Api.filter("instance-id", unseen.keySet())).read(page -> {
@@ -36,18 +33,8 @@ record IdFinder(Ec2Api api, InstanceMapper mapper, Search search) implements Bat
                         .formatted(api.region(), id))));
     }
 
-    @Override
-    public void fail(List<NodeIdentity> batch, CloudException failure) {
-        search.fail(batch, failure);
-    }
-
-    @Override
-    public String zoneOf(NodeIdentity node) {
-        return idOf(node).zone();
-    }
-
     private void answer(List<Instance> page, ListMultimap<String, NodeIdentity> unseen) {
-        List<Hit> hits = new ArrayList<>();
+        List<Matched<Instance>> matches = new ArrayList<>();
         for (Instance instance : page) {
             for (NodeIdentity node : unseen.removeAll(instance.instanceId())) {
                 if (InstanceMapper.isTerminated(instance)) {
@@ -56,11 +43,11 @@ record IdFinder(Ec2Api api, InstanceMapper mapper, Search search) implements Bat
                             new Lookup.Missing(
                                     "instance %s in %s is terminated".formatted(instance.instanceId(), api.region())));
                 } else {
-                    hits.add(new Hit(
+                    matches.add(new Matched<>(
                             node, instance, node.hasProviderId() ? Lookup.Match.PROVIDER_ID : Lookup.Match.NAME));
                 }
             }
         }
-        mapper.answer(search, hits);
+        mapper.answer(search, matches);
     }
 }

@@ -2,8 +2,8 @@ package io.nodeaddr.aws;
 
 import io.nodeaddr.cloud.lookup.BatchSize;
 import io.nodeaddr.cloud.lookup.Batches;
+import io.nodeaddr.cloud.lookup.ReplacedInstances;
 import io.nodeaddr.cloud.lookup.Search;
-import io.nodeaddr.cloud.lookup.Successors;
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.model.Lookup;
 import io.nodeaddr.core.model.NodeIdentity;
@@ -12,9 +12,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
-/** Sorts Nodes by what their instances can be found by, and runs the two searches. */
+/** Finds instances by ID or by name. EC2 filters by many of either at once, so no search lists the whole region. */
 final class InstanceFinder {
     private static final int PARALLELISM = 4;
 
@@ -42,7 +43,7 @@ final class InstanceFinder {
     }
 
     void find(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer) {
-        Successors.find(nodes, answer, this::isLocal, this::search);
+        ReplacedInstances.find(nodes, answer, this::isLocal, this::search);
     }
 
     private boolean isLocal(String providerId) {
@@ -61,11 +62,12 @@ final class InstanceFinder {
                                 detail -> search.answer(node, new Lookup.Missing(detail)),
                                 () -> (IdFinder.idOf(node).namesInstance() ? byId : byName).add(node));
             }
-            api.logIn(); // here, so that its failure is not taken for a batch's, and halved
+            api.logIn(); // first, so that a failed login does not make the batches halve
             InstanceMapper mapper = new InstanceMapper(networks, placements, cluster.identity(), nameTag);
             // By name first: those Nodes are new, and wait to be scheduled on.
-            new Batches<>(search, size, new NameFinder(api, mapper, search)).start(byName);
-            new Batches<>(search, size, new IdFinder(api, mapper, search)).start(byId);
+            new Batches<>(search, size, new NameFinder(api, mapper, search)::get, search::fail).start(byName);
+            Function<NodeIdentity, String> zoneOf = node -> IdFinder.idOf(node).zone();
+            new Batches<>(search, size, new IdFinder(api, mapper, search)::get, search::fail, zoneOf).start(byId);
         });
     }
 

@@ -5,7 +5,8 @@ import static com.google.common.base.Strings.nullToEmpty;
 import com.google.common.base.Strings;
 import io.nodeaddr.cloud.CloudException;
 import io.nodeaddr.cloud.CloudException.Kind;
-import io.nodeaddr.cloud.lookup.NameMatch;
+import io.nodeaddr.cloud.lookup.Candidates;
+import io.nodeaddr.cloud.lookup.Matched;
 import io.nodeaddr.cloud.lookup.Search;
 import io.nodeaddr.core.model.AddressType;
 import io.nodeaddr.core.model.Instance.Membership;
@@ -14,7 +15,6 @@ import io.nodeaddr.core.model.Instance.Placement;
 import io.nodeaddr.core.model.Lookup;
 import io.nodeaddr.core.model.Network;
 import io.nodeaddr.core.model.NodeAddress;
-import io.nodeaddr.core.model.NodeIdentity;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -29,27 +29,30 @@ record InstanceMapper(Networks networks, Placements placements, OwnCluster.Ident
     }
 
     /** Answers for each hit. One whose facts are broken or lacking is unknown, and spoils no other. */
-    void answer(Search search, List<Hit> hits) {
-        List<Hit> complete =
-                hits.stream().filter(hit -> isComplete(hit.instance())).toList();
+    void answer(Search search, List<Matched<Instance>> matches) {
+        List<Matched<Instance>> complete = matches.stream()
+                .filter(matched -> isComplete(matched.instance()))
+                .toList();
         Function<InstanceNetworkInterface, Network> network = networks.request(complete.stream()
-                .flatMap(hit -> Enis.inUse(hit.instance()).stream())
+                .flatMap(matched -> Enis.inUse(matched.instance()).stream())
                 .toList());
-        Function<Hit, Placement> placement = placements.request(complete);
-        for (Hit hit : hits) {
+        Function<Matched<Instance>, Placement> placement = placements.request(complete);
+        for (Matched<Instance> matched : matches) {
             Lookup lookup;
             try {
-                lookup = found(hit, network, placement);
+                lookup = found(matched, network, placement);
             } catch (CloudException e) {
                 lookup = new Lookup.Unknown(e.getMessage());
             }
-            search.answer(hit.node(), lookup);
+            search.answer(matched.node(), lookup);
         }
     }
 
     private Lookup found(
-            Hit hit, Function<InstanceNetworkInterface, Network> network, Function<Hit, Placement> placement) {
-        Instance instance = hit.instance();
+            Matched<Instance> matched,
+            Function<InstanceNetworkInterface, Network> network,
+            Function<Matched<Instance>, Placement> placement) {
+        Instance instance = matched.instance();
         if (!isComplete(instance)) {
             throw new CloudException(
                     Kind.MALFORMED, "EC2 described the instance without its state, type, zone or complete ENIs.");
@@ -64,9 +67,9 @@ record InstanceMapper(Networks networks, Placements placements, OwnCluster.Ident
                         true,
                         List.of(),
                         names(instance),
-                        placement.apply(hit),
+                        placement.apply(matched),
                         cluster.includes(instance) ? Membership.ACCEPTED : Membership.UNTAGGED),
-                hit.match());
+                matched.match());
     }
 
     private static boolean isComplete(Instance instance) {
@@ -83,7 +86,7 @@ record InstanceMapper(Networks networks, Placements placements, OwnCluster.Ident
     private Names names(Instance instance) {
         String privateName = nullToEmpty(instance.privateDnsName());
         String publicName = nullToEmpty(instance.publicDnsName());
-        String domain = NameMatch.domainOf(privateName);
+        String domain = Candidates.domainOf(privateName);
         return new Names(
                 Stream.of(
                                 NodeAddress.of(AddressType.INTERNAL_DNS, privateName),
@@ -97,7 +100,4 @@ record InstanceMapper(Networks networks, Placements placements, OwnCluster.Ident
                         .toList(),
                 Ec2Api.tags(instance.tags()).getOrDefault(nameTag, ""));
     }
-
-    /** A Node, and the instance that is its own. */
-    record Hit(NodeIdentity node, Instance instance, Lookup.Match match) {}
 }

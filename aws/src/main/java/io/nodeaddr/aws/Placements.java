@@ -3,10 +3,10 @@ package io.nodeaddr.aws;
 import com.google.common.base.Strings;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
-import io.nodeaddr.aws.InstanceMapper.Hit;
 import io.nodeaddr.cloud.CloudException;
 import io.nodeaddr.cloud.CloudException.Kind;
 import io.nodeaddr.cloud.lookup.BatchCache;
+import io.nodeaddr.cloud.lookup.Matched;
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.model.Instance.Placement;
 import java.time.Duration;
@@ -43,27 +43,27 @@ final class Placements {
     }
 
     /** Starts the calls. The result waits for the placement of one of these hits. */
-    Function<Hit, Placement> request(List<Hit> hits) {
+    Function<Matched<Instance>, Placement> request(List<Matched<Instance>> matches) {
         Function<String, Map<String, String>> zoneIds = zoneIdsByRegion.request(
-                hits.stream().filter(Placements::needsZoneList).map(hit -> api.region()));
-        Function<Instance, List<String>> topologies = topology.request(hits.stream()
+                matches.stream().filter(Placements::needsZoneList).map(matched -> api.region()));
+        Function<Instance, List<String>> topologies = topology.request(matches.stream()
                 .filter(Placements::needsTopology)
-                .map(Hit::instance)
+                .map(Matched::instance)
                 .toList());
-        return hit -> {
-            Instance instance = hit.instance();
+        return matched -> {
+            Instance instance = matched.instance();
             String zone = instance.placement().availabilityZone();
             Map<String, String> labels = new HashMap<>();
             Optional<String> problem = Optional.empty();
             ownZoneId(instance).ifPresent(id -> labels.put(ZONE_ID, id));
             try {
-                if (needsZoneList(hit)) {
+                if (needsZoneList(matched)) {
                     labels.put(
                             ZONE_ID,
                             Optional.ofNullable(zoneIds.apply(api.region()).get(zone))
                                     .orElseThrow(() -> unlisted(zone)));
                 }
-                List<String> layers = needsTopology(hit) ? topologies.apply(instance) : List.of();
+                List<String> layers = needsTopology(matched) ? topologies.apply(instance) : List.of();
                 for (int index = 0; index < layers.size(); index++) {
                     labels.put(LAYER + (index + 1), layers.get(index));
                 }
@@ -75,12 +75,13 @@ final class Placements {
     }
 
     /** As upstream, a label that the Node has costs no call. */
-    private static boolean needsZoneList(Hit hit) {
-        return ownZoneId(hit.instance()).isEmpty() && !hit.node().labels().containsKey(ZONE_ID);
+    private static boolean needsZoneList(Matched<Instance> matched) {
+        return ownZoneId(matched.instance()).isEmpty()
+                && !matched.node().labels().containsKey(ZONE_ID);
     }
 
-    private static boolean needsTopology(Hit hit) {
-        return !hit.node().labels().containsKey(LAYER + 1);
+    private static boolean needsTopology(Matched<Instance> matched) {
+        return !matched.node().labels().containsKey(LAYER + 1);
     }
 
     private static Optional<String> ownZoneId(Instance instance) {

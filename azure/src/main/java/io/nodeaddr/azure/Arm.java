@@ -8,10 +8,10 @@ import com.azure.resourcemanager.compute.models.InstanceViewTypes;
 import com.azure.resourcemanager.network.fluent.NetworkInterfacesClient;
 import com.azure.resourcemanager.network.fluent.PublicIpAddressesClient;
 import com.azure.resourcemanager.network.fluent.models.VirtualNetworkInner;
-import io.nodeaddr.azure.Facts.Card;
-import io.nodeaddr.azure.Facts.PublicIp;
-import io.nodeaddr.azure.Facts.ScaleSet;
-import io.nodeaddr.azure.Facts.Vm;
+import io.nodeaddr.azure.ArmResource.Card;
+import io.nodeaddr.azure.ArmResource.PublicIp;
+import io.nodeaddr.azure.ArmResource.ScaleSet;
+import io.nodeaddr.azure.ArmResource.Vm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -43,7 +43,7 @@ record Arm(Session session, String nameTag) {
                                 .getByResourceGroupWithResponse(ref.group(), ref.name(0), view, context));
     }
 
-    void vms(Home home, Predicate<List<Vm>> more) {
+    void vms(ListScope home, Predicate<List<Vm>> more) {
         if (home.isScaleSet()) {
             session.list(
                     Resource.SET_VMS,
@@ -82,7 +82,7 @@ record Arm(Session session, String nameTag) {
                                 .getByResourceGroupWithResponse(ref.group(), ref.name(0), null, context));
     }
 
-    void nics(Home home, Predicate<List<Card>> more) {
+    void nics(ListScope home, Predicate<List<Card>> more) {
         session.list(
                 home.isScaleSet() ? Resource.SET_NICS : Resource.NICS,
                 home,
@@ -117,7 +117,7 @@ record Arm(Session session, String nameTag) {
                                 .getByResourceGroupWithResponse(ref.group(), ref.name(0), null, context));
     }
 
-    void publicIps(Home home, Predicate<List<PublicIp>> more) {
+    void publicIps(ListScope home, Predicate<List<PublicIp>> more) {
         session.list(
                 home.isScaleSet() ? Resource.SET_PUBLIC_IPS : Resource.PUBLIC_IPS,
                 home,
@@ -129,7 +129,7 @@ record Arm(Session session, String nameTag) {
                         : publicIps(home).listByResourceGroup(home.group(), context));
     }
 
-    List<ScaleSet> uniformSets(Home group) {
+    List<ScaleSet> uniformSets(ListScope group) {
         List<ScaleSet> sets = all(
                 Resource.SCALE_SETS,
                 group,
@@ -139,7 +139,7 @@ record Arm(Session session, String nameTag) {
     }
 
     /** The IDs of the subnets of the group's virtual networks. */
-    List<String> subnets(Home group) {
+    List<String> subnets(ListScope group) {
         return all(
                         Resource.NETWORKS,
                         group,
@@ -154,7 +154,7 @@ record Arm(Session session, String nameTag) {
     }
 
     private <M, T> List<T> all(
-            Resource type, Home home, Function<M, T> slim, Function<Context, PagedIterable<M>> request) {
+            Resource type, ListScope home, Function<M, T> slim, Function<Context, PagedIterable<M>> request) {
         List<T> all = new ArrayList<>();
         Predicate<List<T>> keep = page -> {
             all.addAll(page);
@@ -164,11 +164,11 @@ record Arm(Session session, String nameTag) {
         return all;
     }
 
-    private NetworkInterfacesClient nics(Home home) {
+    private NetworkInterfacesClient nics(ListScope home) {
         return session.network(home).getNetworkInterfaces();
     }
 
-    private PublicIpAddressesClient publicIps(Home home) {
+    private PublicIpAddressesClient publicIps(ListScope home) {
         return session.network(home).getPublicIpAddresses();
     }
 }

@@ -1,6 +1,6 @@
 package io.nodeaddr.azure;
 
-import io.nodeaddr.azure.Facts.ScaleSet;
+import io.nodeaddr.azure.ArmResource.ScaleSet;
 import io.nodeaddr.cloud.Cloud;
 import io.nodeaddr.cloud.CloudCalls;
 import io.nodeaddr.cloud.http.Http;
@@ -47,7 +47,8 @@ final class AzureCloud implements Cloud {
 
     @Override
     public List<Permission> checkPermissions() {
-        Home group = new Home(config.site().subscription(), config.site().group(), "");
+        ListScope group =
+                new ListScope(config.site().subscription(), config.site().group(), "");
         List<Permission> tried = new ArrayList<>(tryLists(group, Resource.VMS, Resource.NICS, Resource.PUBLIC_IPS));
         if (config.site().hasUniformSets()) {
             List<ScaleSet> sets = new ArrayList<>();
@@ -78,7 +79,7 @@ final class AzureCloud implements Cloud {
         http.close();
     }
 
-    private List<Permission> tryLists(Home home, Resource vms, Resource nics, Resource publicIps) {
+    private List<Permission> tryLists(ListScope home, Resource vms, Resource nics, Resource publicIps) {
         return List.of(
                 Permission.tried(vms.permission(), true, () -> arm.vms(home, page -> false)),
                 Permission.tried(nics.permission(), true, () -> arm.nics(home, page -> false)),

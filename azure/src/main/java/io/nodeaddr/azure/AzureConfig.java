@@ -20,7 +20,12 @@ import java.util.Optional;
 
 /** The keys of azure.json that bear on nodes. */
 record AzureConfig(
-        Site site, Home networks, CloudChoice cloud, Credential credential, Transport transport, AzureTraits traits)
+        Site site,
+        ListScope networks,
+        CloudChoice cloud,
+        Credential credential,
+        Transport transport,
+        AzureTraits traits)
         implements CloudConfig {
     private static final List<String> VM_TYPES = List.of("vmss", "standard", "vmssflex");
 
@@ -32,7 +37,7 @@ record AzureConfig(
         Tls tls = Tls.trusting(variables.systemRoots());
         AzureConfig config = new AzureConfig(
                 site,
-                new Home(
+                new ListScope(
                         json.name("networkResourceSubscriptionID").orElse(site.subscription()),
                         json.name("vnetResourceGroup").orElse(site.group()),
                         ""),

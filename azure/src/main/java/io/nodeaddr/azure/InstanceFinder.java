@@ -1,11 +1,12 @@
 package io.nodeaddr.azure;
 
-import com.google.common.collect.Lists;
-import io.nodeaddr.azure.Facts.Vm;
-import io.nodeaddr.azure.VmSearch.Wanted;
-import io.nodeaddr.cloud.lookup.NameMatch;
+import com.google.common.collect.Sets;
+import io.nodeaddr.azure.ArmResource.Vm;
+import io.nodeaddr.cloud.lookup.Candidates;
+import io.nodeaddr.cloud.lookup.ListOrGet;
+import io.nodeaddr.cloud.lookup.Matched;
+import io.nodeaddr.cloud.lookup.ReplacedInstances;
 import io.nodeaddr.cloud.lookup.Search;
-import io.nodeaddr.cloud.lookup.Successors;
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.model.Lookup;
 import io.nodeaddr.core.model.Lookup.Match;
@@ -17,15 +18,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
-/** Sends each Node to the search that fits what it says of its VM. */
+/** Gets each Node's VM ID from its providerID or from {@link NameSearch}, and passes it to {@link VmSearch}. */
 final class InstanceFinder {
     private static final String GROUP_LABEL = "kubernetes.azure.com/resource-group";
-    private static final int CALLS_AT_ONCE = 4;
-
-    /** Up to so many joining Nodes are first tried with a request each. */
-    private static final int FEW = 12;
+    private static final int PARALLELISM = 4;
 
     private final Arm arm;
     private final Site site;
@@ -36,33 +34,33 @@ final class InstanceFinder {
         this.site = site;
     }
 
-    /** A providerID that was not asked about may name a VM that exists, so only the systemUUID shows it to be outdated. */
     void find(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer) {
-        Predicate<String> isLocal = providerId -> vmOf(providerId).isPresent();
-        Successors.find(
-                nodes,
-                answer,
-                isLocal.negate(),
-                (all, first) -> Successors.find(all, first, isLocal, searchBy(NameSearch::match)),
-                searchBy(NameSearch::matchSystemUuid));
+        // A providerID that is malformed, or of another subscription, is not looked up. Its VM may exist, so only the
+        // systemUUID can show a replacement.
+        Set<NodeIdentity> foreign = nodes.stream()
+                .filter(node -> node.hasProviderId() && vmOf(node.providerId()).isEmpty())
+                .collect(Collectors.toSet());
+        ReplacedInstances.find(Sets.difference(nodes, foreign), answer, id -> true, searchBy(NameSearch::match));
+        ReplacedInstances.find(foreign, answer, id -> true, searchBy(NameSearch::matchSystemUuid));
     }
 
-    private Successors.Finder searchBy(Matching matching) {
+    private ReplacedInstances.Finder searchBy(Matching matching) {
         return (nodes, answer) -> search(nodes, answer, matching);
     }
 
     private void search(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer, Matching matching) {
-        Search.run(nodes, answer, CALLS_AT_ONCE, search -> {
+        Search.run(nodes, answer, PARALLELISM, search -> {
             VmSearch vms = new VmSearch(arm, search, mapper);
-            List<Wanted> wanted = new ArrayList<>();
-            Map<Home, List<NodeIdentity>> named = new HashMap<>();
+            List<Matched<Ref>> wanted = new ArrayList<>();
+            Map<ListScope, List<NodeIdentity>> named = new HashMap<>();
             for (NodeIdentity node : nodes) {
                 Optional<Ref> vm = vmOf(node.providerId());
                 if (vm.isPresent()) {
-                    wanted.add(new Wanted(node, vm.get(), Match.PROVIDER_ID));
+                    wanted.add(new Matched<>(node, vm.get(), Match.PROVIDER_ID));
                 } else if (!node.hasProviderId()
                         && Ref.NAME.matcher(groupOf(node)).matches()) {
-                    named.computeIfAbsent(new Home(site.subscription(), groupOf(node), ""), unused -> new ArrayList<>())
+                    named.computeIfAbsent(
+                                    new ListScope(site.subscription(), groupOf(node), ""), unused -> new ArrayList<>())
                             .add(node);
                 } else {
                     search.answer(node, new Lookup.Missing(whyNoneFits(node)));
@@ -73,11 +71,13 @@ final class InstanceFinder {
         });
     }
 
-    private void startByName(Home group, List<NodeIdentity> nodes, Matching matching, Search search, VmSearch vms) {
+    private void startByName(
+            ListScope group, List<NodeIdentity> nodes, Matching matching, Search search, VmSearch vms) {
         search.fork(List.of(), () -> {
             List<NodeIdentity> rest = new ArrayList<>();
             for (NodeIdentity node : nodes) {
-                Optional<Vm> own = nodes.size() <= FEW ? NameSearch.direct(arm, group, node) : Optional.empty();
+                Optional<Vm> own =
+                        nodes.size() <= ListOrGet.FEW ? NameSearch.direct(arm, group, node) : Optional.empty();
                 own.ifPresentOrElse(vm -> vms.start(List.of(vms.found(node, vm, Match.NAME))), () -> rest.add(node));
             }
             if (!rest.isEmpty()) {
@@ -86,28 +86,27 @@ final class InstanceFinder {
         });
     }
 
-    private void findInLists(Home group, List<NodeIdentity> nodes, Matching matching, Search search, VmSearch vms) {
+    private void findInLists(
+            ListScope group, List<NodeIdentity> nodes, Matching matching, Search search, VmSearch vms) {
         NameSearch names = new NameSearch(arm, group, site.hasUniformSets(), nodes);
-        List<Wanted> wanted = new ArrayList<>();
+        List<Matched<Ref>> wanted = new ArrayList<>();
         for (NodeIdentity node : nodes) {
-            NameMatch<Vm> best = matching.best(names, node);
-            List<Vm> fitting = best.instances();
-            if (fitting.size() == 1) {
-                wanted.add(vms.found(node, fitting.get(0), best.match()));
-            } else if (fitting.isEmpty()) {
-                search.answer(
-                        node,
-                        new Lookup.Missing(
-                                "no VM in %s has the name or computer name %s. For another group, label the Node %s=GROUP"
-                                        .formatted(group, Text.quote(node.name()), GROUP_LABEL)));
-            } else {
-                search.answer(
-                        node,
-                        new Lookup.Ambiguous(
-                                Lists.transform(fitting, vm -> vm.ref().toString())));
-            }
+            Candidates<Vm> best = matching.best(names, node);
+            best.only()
+                    .ifPresentOrElse(
+                            vm -> wanted.add(vms.found(node, vm, best.match())),
+                            () -> search.answer(
+                                    node,
+                                    best.missingOrAmbiguous(
+                                            () -> notFound(group, node),
+                                            vm -> vm.ref().toString())));
         }
         vms.start(wanted);
+    }
+
+    private static String notFound(ListScope group, NodeIdentity node) {
+        return "no VM in %s has the name or computer name %s. For another group, label the Node %s=GROUP"
+                .formatted(group, Text.quote(node.name()), GROUP_LABEL);
     }
 
     private Optional<Ref> vmOf(String providerId) {
@@ -131,6 +130,6 @@ final class InstanceFinder {
     }
 
     private interface Matching {
-        NameMatch<Vm> best(NameSearch names, NodeIdentity node);
+        Candidates<Vm> best(NameSearch names, NodeIdentity node);
     }
 }

@@ -3,9 +3,9 @@ package io.nodeaddr.azure;
 import com.google.common.base.Ascii;
 import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.SetMultimap;
-import io.nodeaddr.azure.Facts.Vm;
+import io.nodeaddr.azure.ArmResource.Vm;
 import io.nodeaddr.cloud.CloudException;
-import io.nodeaddr.cloud.lookup.NameMatch;
+import io.nodeaddr.cloud.lookup.Candidates;
 import io.nodeaddr.cloud.lookup.Uuids;
 import io.nodeaddr.core.model.Lookup.Match;
 import io.nodeaddr.core.model.NodeIdentity;
@@ -32,10 +32,10 @@ final class NameSearch {
             MultimapBuilder.hashKeys().hashSetValues(1).build();
 
     /** Makes the calls, and throws if one fails: a list that was not read could hide a namesake. */
-    NameSearch(Arm arm, Home group, boolean hasUniformSets, List<NodeIdentity> nodes) {
+    NameSearch(Arm arm, ListScope group, boolean hasUniformSets, List<NodeIdentity> nodes) {
         Set<String> prefixes = new HashSet<>();
         for (NodeIdentity node : nodes) {
-            String label = NameMatch.labelOf(node.name());
+            String label = Candidates.labelOf(node.name());
             clues.add(label);
             clues.addAll(uuidsOf(node));
             prefixes.add(label.substring(0, Math.max(0, label.length() - DIGITS)));
@@ -50,7 +50,7 @@ final class NameSearch {
     }
 
     /** The VM whose name and ID are both the Node's. It takes one request, where the lists can take half a minute. */
-    static Optional<Vm> direct(Arm arm, Home group, NodeIdentity node) {
+    static Optional<Vm> direct(Arm arm, ListScope group, NodeIdentity node) {
         if (node.systemUuid().isEmpty() || !Ref.NAME.matcher(node.name()).matches()) {
             return Optional.empty();
         }
@@ -62,20 +62,18 @@ final class NameSearch {
         }
     }
 
-    /** By the whole name, then by systemUUID, then by the name's first label. */
-    NameMatch<Vm> match(NodeIdentity node) {
-        NameMatch<Vm> byName = NameMatch.of(
-                node.name(),
-                byClue.get(NameMatch.labelOf(node.name())).stream()
+    Candidates<Vm> match(NodeIdentity node) {
+        return Candidates.among(
+                byClue.get(Candidates.labelOf(node.name())).stream()
                         .filter(vm -> !standsElsewhere(node, vm))
                         .toList(),
-                vm -> vm.name().equalsIgnoreCase(node.name()) ? vm.name() : vm.computerName());
-        NameMatch<Vm> byUuid = matchSystemUuid(node);
-        return byName.isSettled() || byUuid.instances().isEmpty() ? byName : byUuid;
+                vm -> vm.name().equalsIgnoreCase(node.name())
+                        || vm.computerName().equalsIgnoreCase(node.name()),
+                () -> matchSystemUuid(node).instances());
     }
 
-    NameMatch<Vm> matchSystemUuid(NodeIdentity node) {
-        return new NameMatch<>(
+    Candidates<Vm> matchSystemUuid(NodeIdentity node) {
+        return new Candidates<>(
                 uuidsOf(node).stream()
                         .flatMap(uuid ->
                                 byClue.get(uuid).stream().filter(vm -> vm.uuid().equals(uuid)))
@@ -98,7 +96,7 @@ final class NameSearch {
 
     private boolean keep(List<Vm> page) {
         for (Vm vm : page) {
-            Stream.of(NameMatch.labelOf(vm.name()), NameMatch.labelOf(vm.computerName()), vm.uuid())
+            Stream.of(Candidates.labelOf(vm.name()), Candidates.labelOf(vm.computerName()), vm.uuid())
                     .filter(clues::contains)
                     .forEach(clue -> byClue.put(clue, vm));
         }

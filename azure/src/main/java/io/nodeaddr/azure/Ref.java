@@ -77,8 +77,8 @@ record Ref(String subscription, String group, List<String> names) {
                 : SCHEME + id.substring(0, parts.start("group")) + of(id).group() + id.substring(parts.end("group"));
     }
 
-    Home home() {
-        return new Home(subscription, group, names.size() > 1 ? names.get(0) : "");
+    ListScope home() {
+        return new ListScope(subscription, group, names.size() > 1 ? names.get(0) : "");
     }
 
     String name() {

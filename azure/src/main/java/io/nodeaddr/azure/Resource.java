@@ -34,7 +34,7 @@ enum Resource {
     }
 
     /** Its kind is {@code NOT_FOUND} only if Resource Manager itself says that the resource is gone. */
-    CloudException failure(Reply reply, Home home) {
+    CloudException failure(Reply reply, ListScope home) {
         String code = Json.text(Json.of(reply), "error", "code");
         String cause = "%s answered a read of %s in %s with HTTP %d%s."
                 .formatted(

@@ -75,12 +75,12 @@ final class Session {
     }
 
     /** A network resource may be in another subscription than the VMs. */
-    NetworkManagementClient network(Home home) {
+    NetworkManagementClient network(ListScope home) {
         return networks.computeIfAbsent(home.subscription(), newNetwork);
     }
 
     /** Empty only if Resource Manager itself says that the resource does not exist. */
-    <M, T extends Facts> Optional<T> get(
+    <M, T extends ArmResource> Optional<T> get(
             Resource type, Ref ref, Function<M, T> slim, Function<Context, Response<M>> request) {
         try {
             return Optional.of(call(type, ref.home(), ref.toString(), false, context -> {
@@ -101,7 +101,7 @@ final class Session {
     /** Reads pages for as long as {@code wantsMore} asks for the next. */
     <M, T> void list(
             Resource type,
-            Home home,
+            ListScope home,
             Function<M, T> slim,
             Predicate<List<T>> wantsMore,
             Function<Context, PagedIterable<M>> request) {
@@ -116,7 +116,7 @@ final class Session {
         Pages.read(type.permission() + " in " + home, fetch, wantsMore);
     }
 
-    private <T> T call(Resource type, Home home, String subject, boolean isList, Function<Context, T> request) {
+    private <T> T call(Resource type, ListScope home, String subject, boolean isList, Function<Context, T> request) {
         String operation = (isList ? "list_" : "get_") + Ascii.toLowerCase(type.name());
         return tokens.authorized(token -> login.calls().call(operation, List.of(subject), () -> {
             try {
@@ -154,5 +154,5 @@ final class Session {
     }
 
     /** What a request is for. It travels through the SDK in the call's context. */
-    private record Errand(Resource type, Home home, boolean isList, AccessToken token) {}
+    private record Errand(Resource type, ListScope home, boolean isList, AccessToken token) {}
 }

@@ -1,11 +1,12 @@
 package io.nodeaddr.azure;
 
 import com.google.common.collect.Lists;
-import io.nodeaddr.azure.Facts.Card;
-import io.nodeaddr.azure.Facts.PublicIp;
-import io.nodeaddr.azure.Facts.Vm;
+import io.nodeaddr.azure.ArmResource.Card;
+import io.nodeaddr.azure.ArmResource.PublicIp;
+import io.nodeaddr.azure.ArmResource.Vm;
 import io.nodeaddr.cloud.CloudException;
 import io.nodeaddr.cloud.CloudException.Kind;
+import io.nodeaddr.cloud.lookup.Matched;
 import io.nodeaddr.cloud.lookup.Search;
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.model.Lookup;
@@ -23,46 +24,46 @@ final class VmSearch {
 
     private final Search search;
     private final InstanceMapper mapper;
-    private final Shelf<Vm> vms;
-    private final Shelf<Card> nics;
-    private final Shelf<PublicIp> publicIps;
+    private final ResourceCache<Vm> vms;
+    private final ResourceCache<Card> nics;
+    private final ResourceCache<PublicIp> publicIps;
 
     VmSearch(Arm arm, Search search, InstanceMapper mapper) {
-        Allowance allowance = new Allowance();
+        ArmRateLimiter allowance = new ArmRateLimiter();
         this.search = search;
         this.mapper = mapper;
-        this.vms = new Shelf<>(allowance, arm::vm, arm::vms);
-        this.nics = new Shelf<>(allowance, arm::nic, arm::nics);
-        this.publicIps = new Shelf<>(allowance, arm::publicIp, arm::publicIps);
+        this.vms = new ResourceCache<>(allowance, arm::vm, arm::vms);
+        this.nics = new ResourceCache<>(allowance, arm::nic, arm::nics);
+        this.publicIps = new ResourceCache<>(allowance, arm::publicIp, arm::publicIps);
     }
 
     /** Takes a VM that this search has listed already. */
-    Wanted found(NodeIdentity node, Vm vm, Match match) {
+    Matched<Ref> found(NodeIdentity node, Vm vm, Match match) {
         vms.put(vm);
-        return new Wanted(node, vm.ref(), match);
+        return new Matched<>(node, vm.ref(), match);
     }
 
     /** Returns at once. Each home is searched by itself, so that none waits for another's lists. */
-    void start(List<Wanted> wanted) {
-        for (List<Wanted> neighbours : wanted.stream()
-                .collect(Collectors.groupingBy(each -> each.vm().home()))
+    void start(List<Matched<Ref>> wanted) {
+        for (List<Matched<Ref>> neighbours : wanted.stream()
+                .collect(Collectors.groupingBy(each -> each.instance().home()))
                 .values()) {
-            search.fork(Lists.transform(neighbours, Wanted::node), () -> searchHome(new ArrayList<>(neighbours)));
+            search.fork(Lists.transform(neighbours, Matched::node), () -> searchHome(new ArrayList<>(neighbours)));
         }
     }
 
-    private void searchHome(List<Wanted> wanted) {
-        List<Vm> listed = vms.stock(wanted.stream().map(Wanted::vm));
-        List<Card> cards = nics.stock(listed.stream().flatMap(vm -> vm.nics().stream()));
-        publicIps.stock(
+    private void searchHome(List<Matched<Ref>> wanted) {
+        List<Vm> listed = vms.prefetch(wanted.stream().map(Matched::instance));
+        List<Card> cards = nics.prefetch(listed.stream().flatMap(vm -> vm.nics().stream()));
+        publicIps.prefetch(
                 cards.stream().flatMap(card -> card.configs().stream()).flatMap(config -> config.publicIp().stream()));
         // Shuffled, so that the same few failing VMs cannot stop the others at every try.
         Collections.shuffle(wanted);
         wanted.forEach(each -> search.fork(List.of(each.node()), () -> search.answer(each.node(), lookUp(each))));
     }
 
-    private Lookup lookUp(Wanted wanted) {
-        Ref ref = wanted.vm();
+    private Lookup lookUp(Matched<Ref> wanted) {
+        Ref ref = wanted.instance();
         Optional<Vm> found = vms.get(ref);
         if (found.isEmpty()) {
             return new Lookup.Missing("%s has no VM %s".formatted(ref.home(), Text.quote(ref.name())));
@@ -85,13 +86,11 @@ final class VmSearch {
                 : mapper.faultDomain(vm, () -> vms.fetch(vm.ref()).map(Vm::zone).orElse(""));
     }
 
-    private static <T extends Facts> T part(Shelf<T> shelf, Ref ref, Vm vm) {
+    private static <T extends ArmResource> T part(ResourceCache<T> shelf, Ref ref, Vm vm) {
         return shelf.get(ref)
                 .orElseThrow(() -> new CloudException(
                         Kind.NOT_FOUND,
                         "VM %s refers to %s, which does not exist. That is normal while a VM is being changed."
                                 .formatted(vm.ref(), ref)));
     }
-
-    record Wanted(NodeIdentity node, Ref vm, Match match) {}
 }

@@ -4,8 +4,8 @@ import io.nodeaddr.cloud.Cloud;
 import io.nodeaddr.cloud.CloudCalls;
 import io.nodeaddr.cloud.http.Http;
 import io.nodeaddr.cloud.lookup.ListOrGet;
+import io.nodeaddr.cloud.lookup.ReplacedInstances;
 import io.nodeaddr.cloud.lookup.Search;
-import io.nodeaddr.cloud.lookup.Successors;
 import io.nodeaddr.core.model.Lookup;
 import io.nodeaddr.core.model.Network;
 import io.nodeaddr.core.model.NodeIdentity;
@@ -27,14 +27,15 @@ final class CloudStackCloud implements Cloud {
 
     @Override
     public void find(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer) {
-        Successors.find(nodes, answer, providerId -> !providerId.equals(NodeIdentity.SHARED_PROVIDER_ID), this::search);
+        ReplacedInstances.find(
+                nodes, answer, providerId -> !providerId.equals(NodeIdentity.SHARED_PROVIDER_ID), this::search);
     }
 
     private void search(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer) {
-        Search.run(nodes, answer, ListOrGet.callsAtOnce(nodes.size()), search -> {
+        Search.run(nodes, answer, ListOrGet.parallelism(nodes.size()), search -> {
             inventory.projectId(); // so that a name that cannot be resolved is tried once, and not by each step
             ListOrGet.run(
-                    search, nodes, new VmFinder(search, inventory, new InstanceMapper(inventory, config.region())));
+                    search, nodes, new VmSource(search, inventory, new InstanceMapper(inventory, config.region())));
         });
     }
 

@@ -5,7 +5,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import io.nodeaddr.cloud.CloudException;
 import io.nodeaddr.cloud.CloudException.Kind;
-import io.nodeaddr.cloud.lookup.Breaker;
+import io.nodeaddr.cloud.lookup.CircuitBreaker;
 import io.nodeaddr.cloudstack.Inventory.StaticNat;
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.model.Instance;
@@ -27,7 +27,7 @@ final class InstanceMapper {
 
     InstanceMapper(Inventory inventory, Optional<String> region) {
         this.region = region;
-        Breaker once = new Breaker(1);
+        CircuitBreaker once = new CircuitBreaker(1);
         this.natsByVm = Suppliers.memoize(() -> Multimaps.index(once.call(inventory::staticNats), StaticNat::vmId));
     }
 

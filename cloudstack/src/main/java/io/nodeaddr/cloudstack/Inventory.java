@@ -4,6 +4,7 @@ import static io.nodeaddr.cloudstack.Vm.text;
 
 import io.nodeaddr.cloud.CloudException;
 import io.nodeaddr.cloud.CloudException.Kind;
+import io.nodeaddr.cloud.lookup.LookupKey;
 import io.nodeaddr.cloud.lookup.Pages;
 import io.nodeaddr.cloud.lookup.Uuids;
 import io.nodeaddr.core.Text;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** The VMs, public addresses and networks of the account, or of a project. */
-final class Inventory implements VmSource {
+final class Inventory {
     private static final String ALL_PROJECTS = "-1";
 
     /** By default the server also gathers statistics, which is slow. */
@@ -43,15 +44,9 @@ final class Inventory implements VmSource {
                 page -> wantsMore.test(page.stream().filter(Vm::exists).toList()));
     }
 
-    /** One at a time, since {@code ids} fails as a whole on one that never existed. */
-    @Override
-    public Optional<Vm> withId(String id) {
-        return vms("id", id, Vm::id).stream().findFirst();
-    }
-
-    @Override
-    public List<Vm> named(String name) {
-        return vms("name", name, Vm::name);
+    /** Takes one key, since the API's {@code ids} fails as a whole on an ID that never existed. */
+    List<Vm> vmsWith(LookupKey key) {
+        return key.isId() ? vms("id", key.value(), Vm::id) : vms("name", key.value(), Vm::name);
     }
 
     /** Compares again, since the API's documentation lets {@code name} match a substring. */

@@ -79,7 +79,7 @@ final class ComputeApi {
             try {
                 var request = compute.instances().get(project, ref.zone(), ref.name());
                 return Optional.of(read(request, instanceFields, token, isIt));
-            } catch (Refusal refusal) {
+            } catch (HttpError refusal) {
                 if (refusal.status() == 404
                         && refusal.reason().equals("notFound")
                         && refusal.explanation().contains("/instances/" + ref.name() + "'")) {
@@ -151,7 +151,7 @@ final class ComputeApi {
         return tokens.authorized(token -> calls.call(operation.metricName(), resources, () -> {
             try {
                 return attempt.with(token);
-            } catch (Refusal refusal) {
+            } catch (HttpError refusal) {
                 throw operation.explain(refusal, project);
             } catch (IOException | IllegalArgumentException e) {
                 // The second is how Google's parser reports a value of the wrong type.

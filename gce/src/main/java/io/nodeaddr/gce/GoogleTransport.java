@@ -19,7 +19,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 
 /**
- * Lets Google's libraries send through {@link Http}. It fails with {@link CloudException} or {@link Refusal}. These are
+ * Lets Google's libraries send through {@link Http}. It fails with {@link CloudException} or {@link HttpError}. These are
  * unchecked, so they pass through the libraries' retry loops and never get a reply's body pasted into a message.
  */
 final class GoogleTransport extends HttpTransport {
@@ -51,7 +51,7 @@ final class GoogleTransport extends HttpTransport {
                     getStreamingContent().writeTo(body);
                     headers.compute("Content-Type", (name, none) -> getContentType());
                 }
-                Reply reply = Refusal.check(
+                Reply reply = HttpError.check(
                         http.send(new Request(service, method, URI.create(url), headers, body.toString(UTF_8))));
                 // Despite its name, this is the client's plain holder for a reply that is already in memory.
                 return new MockLowLevelHttpResponse()

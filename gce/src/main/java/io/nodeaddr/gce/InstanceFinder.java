@@ -5,11 +5,10 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import io.nodeaddr.cloud.CloudException;
 import io.nodeaddr.cloud.lookup.BatchSize;
-import io.nodeaddr.cloud.lookup.Batches;
-import io.nodeaddr.cloud.lookup.Breaker;
+import io.nodeaddr.cloud.lookup.CircuitBreaker;
 import io.nodeaddr.cloud.lookup.ListOrGet;
+import io.nodeaddr.cloud.lookup.ReplacedInstances;
 import io.nodeaddr.cloud.lookup.Search;
-import io.nodeaddr.cloud.lookup.Successors;
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.model.Lookup;
 import io.nodeaddr.core.model.NodeIdentity;
@@ -21,7 +20,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
-/** Sends each Node to the search that fits what it says of its instance. */
+/** Sends a Node to {@link ZonalSource} if its zone is known, and otherwise to {@link RegionalSearch}. */
 final class InstanceFinder {
     private final Supplier<Project> project;
     private final Supplier<String> localZone;
@@ -39,12 +38,13 @@ final class InstanceFinder {
 
     void find(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer) {
         // A metadata server that fails is not asked again for each Node.
-        Breaker metadata = new Breaker(1);
-        Successors.find(nodes, answer, id -> mayHaveSuccessor(id, () -> metadata.call(localZone)), this::search);
+        CircuitBreaker metadata = new CircuitBreaker(1);
+        ReplacedInstances.find(
+                nodes, answer, id -> mayHaveReplacement(id, () -> metadata.call(localZone)), this::search);
     }
 
-    /** Whether the providerID is of this project and region, and a search by name would look in some other zone. */
-    private boolean mayHaveSuccessor(String providerId, Supplier<String> local) {
+    /** Whether the providerID is of this project and region, and a search by name would look beyond its zone. */
+    private boolean mayHaveReplacement(String providerId, Supplier<String> local) {
         try {
             String id = project.get().id();
             // A providerID holds the project's ID, which cannot be compared with a number.
@@ -61,13 +61,13 @@ final class InstanceFinder {
     }
 
     private void search(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer) {
-        Search.run(nodes, answer, ListOrGet.callsAtOnce(nodes.size()), search -> {
-            ZonalSearch zonal = new ZonalSearch(project.get(), search, new HashMap<>());
+        Search.run(nodes, answer, ListOrGet.parallelism(nodes.size()), search -> {
+            ZonalSource zonal = new ZonalSource(project.get(), search, new HashMap<>());
             List<NodeIdentity> named = new ArrayList<>();
             for (NodeIdentity node : nodes) {
                 Optional<InstanceRef> ref = InstanceRef.parse(node.providerId());
                 if (ref.isPresent()) {
-                    zonal.wanted().put(node, ref.get());
+                    zonal.refs().put(node, ref.get());
                 } else if (!node.hasProviderId()
                         && Names.INSTANCE.matcher(labelOf(node)).matches()) {
                     named.add(node);
@@ -80,17 +80,16 @@ final class InstanceFinder {
             } catch (CloudException noLocalZone) {
                 search.fail(named, noLocalZone);
             }
-            ListOrGet.run(search, zonal.wanted().keySet(), zonal);
+            ListOrGet.run(search, zonal.refs().keySet(), zonal);
         });
     }
 
-    private void findByName(List<NodeIdentity> nodes, Search search, ZonalSearch zonal) {
+    private void findByName(List<NodeIdentity> nodes, Search search, ZonalSource zonal) {
         if (!multizone) {
-            nodes.forEach(node -> zonal.wanted().put(node, new InstanceRef(localZone.get(), labelOf(node))));
+            nodes.forEach(node -> zonal.refs().put(node, new InstanceRef(localZone.get(), labelOf(node))));
         } else if (!nodes.isEmpty()) {
             ListMultimap<String, NodeIdentity> byName = Multimaps.index(nodes, InstanceFinder::labelOf);
-            var regional = new RegionalSearch(project.get(), search, Names.regionOf(localZone.get()), byName);
-            new Batches<>(search, namesPerList, regional).start(byName.keySet());
+            new RegionalSearch(project.get(), search, Names.regionOf(localZone.get()), byName).start(namesPerList);
         }
     }
 

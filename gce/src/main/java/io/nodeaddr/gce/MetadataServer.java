@@ -50,8 +50,8 @@ record MetadataServer(URI base, Http http, CloudCalls calls, InstantSource clock
     private String get(String path, String what, String fix) {
         Request request = Request.get(TITLE, base.resolve(path), Map.of("Metadata-Flavor", "Google"));
         try {
-            return Refusal.check(http.send(request)).text();
-        } catch (Refusal refusal) {
+            return HttpError.check(http.send(request)).text();
+        } catch (HttpError refusal) {
             // A VM without a service account gets a 404, which must slow logins down as any refusal does.
             Kind kind = refusal.status() == 404 ? Kind.REJECTED : Kind.ofStatus(refusal.status());
             throw refusal.asFailure(

@@ -1,7 +1,7 @@
 package io.nodeaddr.gce;
 
 import static com.google.common.base.Strings.nullToEmpty;
-import static io.nodeaddr.cloud.lookup.NameMatch.domainOf;
+import static io.nodeaddr.cloud.lookup.Candidates.domainOf;
 
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.model.Lookup;

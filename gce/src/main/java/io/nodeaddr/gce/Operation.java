@@ -37,11 +37,11 @@ enum Operation {
     }
 
     /** In words that are the same for every instance, so that equal failures are reported once. */
-    CloudException explain(Refusal refusal, String project) {
+    CloudException explain(HttpError refusal, String project) {
         return refusal.asFailure(SERVER, Kind.ofStatus(refusal.status()), causeOf(refusal, project));
     }
 
-    private String causeOf(Refusal refusal, String project) {
+    private String causeOf(HttpError refusal, String project) {
         String words = refusal.explanation();
         String refused = "Compute Engine refused %s in project %s".formatted(permission, project);
         if (refusal.status() == 401) {

@@ -4,9 +4,9 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.Collections2;
 import com.google.common.collect.ListMultimap;
 import io.nodeaddr.cloud.CloudException;
-import io.nodeaddr.cloud.CloudException.Kind;
+import io.nodeaddr.cloud.lookup.BatchSize;
 import io.nodeaddr.cloud.lookup.Batches;
-import io.nodeaddr.cloud.lookup.Breaker;
+import io.nodeaddr.cloud.lookup.ListOrGet;
 import io.nodeaddr.cloud.lookup.Search;
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.model.Lookup;
@@ -20,15 +20,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /**
- * Finds instances by name in all zones of a region. A name is settled only by the last page, which could hold its twin,
- * so each batch of names has a filtered list of its own and waits for no other.
+ * Finds instances by name in all zones of a region. The last page could hold a second instance of a name, so each
+ * batch of names has a filtered list of its own, and waits for no other.
  */
-final class RegionalSearch implements Batches.Source<String> {
-    private static final int FAILURES_IN_A_ROW = 5;
+final class RegionalSearch {
 
     private final Project project;
     private final Search search;
@@ -36,8 +34,7 @@ final class RegionalSearch implements Batches.Source<String> {
     private final ListMultimap<String, NodeIdentity> byName;
     private final Supplier<List<String>> zones = Suppliers.memoize(this::listZones);
 
-    /** By the zones that are asked, so that an outage in one does not stop the Nodes that state another. */
-    private final Map<List<String>, Breaker> breakers = new ConcurrentHashMap<>();
+    private final Batches<NodeIdentity> gets;
 
     /** Each name must fit {@link Names#INSTANCE}. */
     RegionalSearch(Project project, Search search, String region, ListMultimap<String, NodeIdentity> byName) {
@@ -45,11 +42,15 @@ final class RegionalSearch implements Batches.Source<String> {
         this.search = search;
         this.region = region;
         this.byName = byName;
+        this.gets = Batches.ofOne(search, this::getInEachZone, node -> String.join(",", zonesOf(node)));
     }
 
-    @Override
-    public void fetch(List<String> names) {
-        // By place, since a list that changes between its pages can show an instance twice.
+    void start(BatchSize namesPerList) {
+        new Batches<>(search, namesPerList, this::list, this::getInstead).start(byName.keySet());
+    }
+
+    private void list(List<String> names) {
+        // By zone and name, since a list that changes between its pages can show an instance twice.
         Map<InstanceRef, Listed> listed = new HashMap<>();
         UnreachableZones unreachable = project.list(names, page -> {
             page.stream()
@@ -57,33 +58,32 @@ final class RegionalSearch implements Batches.Source<String> {
                     .forEach(each -> listed.put(each.ref(), each));
             return true;
         });
-        nodesOf(names).forEach(node -> search.answer(node, judge(node, listed.values(), unreachable)));
+        nodesOf(names).forEach(node -> search.answer(node, choose(node, listed.values(), unreachable)));
     }
 
-    /** Without a list, each zone in which the instance could stand must answer, since any could hold a twin. */
-    @Override
-    public void fail(List<String> names, CloudException failure) {
+    /** Without a list, each zone that could have the instance must answer, since any could have one of the same name. */
+    private void getInstead(List<String> names, CloudException listFailure) {
         for (NodeIdentity node : nodesOf(names)) {
-            List<String> places = failure.kind() == Kind.THROTTLED
-                    ? List.of()
-                    : statedZone(node).map(List::of).orElseGet(zones);
-            if (places.isEmpty()) {
-                search.fail(List.of(node), failure);
+            if (ListOrGet.mayGetAfter(listFailure) && !zonesOf(node).isEmpty()) {
+                gets.start(List.of(node));
             } else {
-                Breaker breaker = breakers.computeIfAbsent(places, unused -> new Breaker(FAILURES_IN_A_ROW));
-                search.fork(List.of(node), () -> breaker.run(() -> getIn(places, node)));
+                search.fail(List.of(node), listFailure);
             }
         }
     }
 
-    private void getIn(List<String> places, NodeIdentity node) {
-        List<Listed> found = places.stream()
+    private void getInEachZone(NodeIdentity node) {
+        List<Listed> found = zonesOf(node).stream()
                 .flatMap(zone -> project.get(new InstanceRef(zone, Text.firstLabel(node.name()))).stream())
                 .toList();
-        search.answer(node, judge(node, found, new UnreachableZones()));
+        search.answer(node, choose(node, found, new UnreachableZones()));
     }
 
-    /** None if they cannot be had: the permission is optional, and the list's failure is the one to report. */
+    private List<String> zonesOf(NodeIdentity node) {
+        return statedZone(node).map(List::of).orElseGet(zones);
+    }
+
+    /** Empty if the call fails: the permission is optional, and the list's failure is the one to report. */
     private List<String> listZones() {
         try {
             return project.api().zones(project.id()).stream()
@@ -95,7 +95,7 @@ final class RegionalSearch implements Batches.Source<String> {
         }
     }
 
-    private Lookup judge(NodeIdentity node, Collection<Listed> listed, UnreachableZones unreachable) {
+    private Lookup choose(NodeIdentity node, Collection<Listed> listed, UnreachableZones unreachable) {
         String name = Text.firstLabel(node.name());
         Map<String, Lookup> here = new TreeMap<>();
         Set<String> elsewhere = new TreeSet<>();
@@ -106,8 +106,8 @@ final class RegionalSearch implements Batches.Source<String> {
                 elsewhere.add(Text.printable(each.ref().zone()));
             }
         }
-        int best = here.values().stream().mapToInt(RegionalSearch::fit).max().orElse(0);
-        here.values().removeIf(lookup -> fit(lookup) < best);
+        int best = here.values().stream().mapToInt(RegionalSearch::rank).max().orElse(0);
+        here.values().removeIf(lookup -> rank(lookup) < best);
         if (here.size() > 1 && best > 0) {
             return new Lookup.Ambiguous(List.copyOf(here.keySet()));
         }
@@ -118,8 +118,8 @@ final class RegionalSearch implements Batches.Source<String> {
                 .orElseGet(() -> project.missing("region " + region, name, hint));
     }
 
-    /** The whole name beats a guess. A namesake that cannot be read might have the whole name. */
-    private static int fit(Lookup lookup) {
+    /** The full name beats a guess. An instance that cannot be read might have the full name. */
+    private static int rank(Lookup lookup) {
         if (lookup instanceof Lookup.Missing) {
             return 0;
         }

@@ -63,9 +63,9 @@ final class TokenService implements Supplier<Token> {
         Request request = new Request(TITLE, "POST", service.url(), Map.of("Authorization", own.authorization()), body);
         try {
             JsonObject reply =
-                    Json.object(Refusal.check(vm.http().send(request)).text());
+                    Json.object(HttpError.check(vm.http().send(request)).text());
             return Token.from(TITLE, Json.text(reply, "accessToken"), timeOf(Json.text(reply, "expireTime")));
-        } catch (Refusal refusal) {
+        } catch (HttpError refusal) {
             String words = "%s refused the login (HTTP %d). Check token-url and token-body.";
             throw refusal.asFailure(TITLE, Kind.UNAUTHORIZED, words.formatted(TITLE, refusal.status()));
         }

@@ -2,6 +2,7 @@ package io.nodeaddr.openstack;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.nodeaddr.cloud.lookup.ReplacedInstances;
 import io.nodeaddr.core.model.Instance;
 import io.nodeaddr.core.model.NodeIdentity;
 import java.time.Duration;
@@ -39,11 +40,12 @@ final class KnownServers {
         Map<NodeIdentity, Known> candidates = new HashMap<>();
         nodes.forEach(node -> serverIdOf(node)
                 .map(byId::get)
-                .filter(known -> !ServerListing.mayBeReplaced(node, known.id(), known.isActive()))
+                .filter(known -> ReplacedInstances.possibleReplacement(node, known.id(), !known.isActive())
+                        .isEmpty())
                 .ifPresent(known -> candidates.put(node, known)));
         byId.keySet().retainAll(candidates.values().stream().map(Known::id).collect(toSet()));
         Set<String> unchanged = unchangedInNova(List.copyOf(candidates.values()));
-        ports.expect(unchanged);
+        ports.prefetch(unchanged);
         candidates.forEach((node, known) -> {
             if (unchanged.contains(known.id())) {
                 ports.repeatIfSame(node, known.instance(), known.attachments());

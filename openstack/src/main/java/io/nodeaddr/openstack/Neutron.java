@@ -115,9 +115,7 @@ final class Neutron extends BaseOpenStackService {
     /** The subnets of these ports, by ID. One that the login may not see has no range. */
     Function<String, Subnet> subnetsOf(Collection<Port> ports) {
         Function<String, List<Cidr>> ranges = subnetRanges.getAll(subnetIdsOf(ports));
-        Set<String> routed = routerId.isEmpty()
-                ? Set.of()
-                : subnetIdsOf(routerPorts.getAll(List.of(routerId)).apply(routerId));
+        Set<String> routed = routerId.isEmpty() ? Set.of() : subnetIdsOf(routerPorts.get(routerId));
         return id -> id.isEmpty()
                 ? Subnet.UNKNOWN
                 : subnets.intern(
@@ -148,9 +146,7 @@ final class Neutron extends BaseOpenStackService {
 
     /** Nova knows a network only by its name. If just one has that name, its ID selects it too. */
     Network networkNamed(String name) {
-        List<Network> found = name.isEmpty()
-                ? List.of()
-                : networksByName.getAll(List.of(name)).apply(name);
+        List<Network> found = name.isEmpty() ? List.of() : networksByName.get(name);
         return found.size() == 1 ? found.get(0) : Network.named(name);
     }
 

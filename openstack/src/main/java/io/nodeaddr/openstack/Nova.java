@@ -101,9 +101,7 @@ final class Nova extends BaseComputeServices {
     /** Asks Nova only where the server does not carry the name. */
     String flavorName(Server server) {
         String id = nullToEmpty(server.getFlavorId());
-        return id.isEmpty() || !server.flavorName().isEmpty()
-                ? server.flavorName()
-                : flavorNames.getAll(List.of(id)).apply(id);
+        return id.isEmpty() || !server.flavorName().isEmpty() ? server.flavorName() : flavorNames.get(id);
     }
 
     /** Nova checks its policy only for a server that exists, so the second trial asks for one from the list. */

@@ -3,8 +3,8 @@ package io.nodeaddr.openstack;
 import io.nodeaddr.cloud.Cloud;
 import io.nodeaddr.cloud.CloudCalls;
 import io.nodeaddr.cloud.lookup.ListOrGet;
+import io.nodeaddr.cloud.lookup.ReplacedInstances;
 import io.nodeaddr.cloud.lookup.Search;
-import io.nodeaddr.cloud.lookup.Successors;
 import io.nodeaddr.core.model.Lookup;
 import io.nodeaddr.core.model.Network;
 import io.nodeaddr.core.model.NodeIdentity;
@@ -47,7 +47,7 @@ final class OpenStackCloud implements Cloud {
                         inDoubt.add(node);
                     }
                 },
-                ListOrGet.callsAtOnce(nodes.size()),
+                ListOrGet.parallelism(nodes.size()),
                 search -> known.repeatUnchanged(nodes, portsFor(search)));
         find(inDoubt, answer);
     }
@@ -55,15 +55,15 @@ final class OpenStackCloud implements Cloud {
     @Override
     public void find(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer) {
         known.forget(nodes); // so that no sweep goes back behind this search, whatever it finds
-        Successors.find(
+        ReplacedInstances.find(
                 nodes, answer, providerId -> providerIds.serverId(providerId).isPresent(), this::search);
     }
 
     private void search(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer) {
         // At least two, so that a joining Node's ports are fetched beside its server.
-        Search.run(nodes, answer, Math.max(2, ListOrGet.callsAtOnce(nodes.size())), search -> {
+        Search.run(nodes, answer, Math.max(2, ListOrGet.parallelism(nodes.size())), search -> {
             keystone.logIn(); // so that a login that fails is tried once, and not by each step
-            new ServerFinder(search, nova, portsFor(search), providerIds).start(nodes);
+            new ServerSource(search, nova, portsFor(search), providerIds).start(nodes);
         });
     }
 

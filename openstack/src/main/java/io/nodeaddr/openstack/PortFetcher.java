@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import io.nodeaddr.cloud.CloudException;
 import io.nodeaddr.cloud.lookup.Batches;
-import io.nodeaddr.cloud.lookup.Breaker;
+import io.nodeaddr.cloud.lookup.CircuitBreaker;
 import io.nodeaddr.cloud.lookup.Search;
 import io.nodeaddr.core.model.Instance;
 import io.nodeaddr.core.model.Lookup;
@@ -18,15 +18,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
-/** The second half of a search: it fetches ports while Nova is still being asked, and answers once it has both. */
-final class PortFetcher implements Batches.Source<String> {
+/** Fetches ports while Nova is still being asked, and answers for a Node once it has both its server and its ports. */
+final class PortFetcher {
     private final Search search;
     private final Nova nova;
     private final Neutron neutron;
     private final InstanceMapper mapper;
     private final KnownServers known;
     private final Batches<String> batches;
-    private final Breaker flavors = new Breaker(5);
+    private final CircuitBreaker flavors = new CircuitBreaker(5);
     private final Map<String, CompletableFuture<List<Attachment>>> byServer = new ConcurrentHashMap<>();
 
     PortFetcher(Search search, Nova nova, Neutron neutron, InstanceMapper mapper, KnownServers known) {
@@ -35,19 +35,19 @@ final class PortFetcher implements Batches.Source<String> {
         this.neutron = neutron;
         this.mapper = mapper;
         this.known = known;
-        this.batches = new Batches<>(search, neutron.batchSize(), this);
+        this.batches = new Batches<>(search, neutron.batchSize(), this::fetch, this::fail);
     }
 
-    /** Starts to fetch the ports of those of these servers that were not expected before. */
-    void expect(Collection<String> serverIds) {
+    /** Starts to fetch the ports of these servers, unless that has started already. */
+    void prefetch(Collection<String> serverIds) {
         batches.start(serverIds.stream()
                 .filter(id -> byServer.putIfAbsent(id, new CompletableFuture<>()) == null)
                 .toList());
     }
 
     /** The answer follows as soon as the ports are there, which may be now. */
-    void found(NodeIdentity node, Server server, Match match) {
-        expect(List.of(server.getId()));
+    void answerWithPorts(NodeIdentity node, Server server, Match match) {
+        prefetch(List.of(server.getId()));
         withPorts(node, server.getId(), attachments -> {
             Instance instance = mapper.of(server, flavors.call(() -> nova.flavorName(server)), attachments);
             known.remember(server, attachments, instance);
@@ -55,7 +55,7 @@ final class PortFetcher implements Batches.Source<String> {
         });
     }
 
-    /** Gives an earlier answer again, if the ports of its server, which must be expected, are as they were. */
+    /** Repeats an earlier answer if the server's ports are unchanged. Call {@link #prefetch} for the server first. */
     void repeatIfSame(NodeIdentity node, Instance instance, List<Attachment> former) {
         withPorts(node, instance.id(), attachments -> {
             if (attachments.equals(former)) {
@@ -74,13 +74,11 @@ final class PortFetcher implements Batches.Source<String> {
                 }));
     }
 
-    @Override
-    public void fetch(List<String> serverIds) {
+    private void fetch(List<String> serverIds) {
         new PortBatch(neutron, Maps.toMap(serverIds, this::portsOf)).fetch();
     }
 
-    @Override
-    public void fail(List<String> serverIds, CloudException failure) {
+    private void fail(List<String> serverIds, CloudException failure) {
         serverIds.forEach(id -> portsOf(id).completeExceptionally(failure));
     }
 

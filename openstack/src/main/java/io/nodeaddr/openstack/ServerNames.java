@@ -1,7 +1,7 @@
 package io.nodeaddr.openstack;
 
 import com.google.common.base.CharMatcher;
-import io.nodeaddr.cloud.lookup.NameMatch;
+import io.nodeaddr.cloud.lookup.Candidates;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -31,7 +31,7 @@ final class ServerNames {
 
     /** The first labels that the server's Node could have. */
     static Set<String> labelsOf(String name) {
-        return Set.copyOf(List.of(NameMatch.labelOf(name), hostnameOf(name)));
+        return Set.copyOf(List.of(Candidates.labelOf(name), hostnameOf(name)));
     }
 
     /** A first sieve for the servers that have this label. On MySQL, Nova escapes each | itself, which would undo ours. */
@@ -43,9 +43,9 @@ final class ServerNames {
 
     /** False if the two share only their first label, and their domains say that they stand in different sites. */
     static boolean mayBeOneHost(String nodeName, String serverName) {
-        String ofNode = NameMatch.domainOf(nodeName).toLowerCase(Locale.ROOT);
-        String ofServer = NameMatch.domainOf(serverName).toLowerCase(Locale.ROOT);
-        return hostnameOf(serverName).equals(NameMatch.labelOf(nodeName))
+        String ofNode = Candidates.domainOf(nodeName).toLowerCase(Locale.ROOT);
+        String ofServer = Candidates.domainOf(serverName).toLowerCase(Locale.ROOT);
+        return hostnameOf(serverName).equals(Candidates.labelOf(nodeName))
                 || NO_DOMAIN.contains(ofNode)
                 || NO_DOMAIN.contains(ofServer)
                 || (ofNode + ".").startsWith(ofServer + ".")

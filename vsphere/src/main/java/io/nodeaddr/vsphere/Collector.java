@@ -93,7 +93,7 @@ final class Collector {
     }
 
     /** Which properties of which type of object to read, and what to make of them. */
-    record Query<T>(Operation operation, String type, List<String> paths, Function<Managed, T> read) {}
+    record Query<T>(Operation operation, String type, List<String> paths, Function<ManagedObject, T> read) {}
 
     /** The pages of one request. */
     private final class Retrieval<T> {
@@ -138,7 +138,7 @@ final class Collector {
             List<Map.Entry<Ref, T>> objects = new ArrayList<>();
             Xml reply = session.call(query.operation(), method, collector + arguments, ids, object -> {
                 Ref ref = object.at("obj").ref().orElseThrow(() -> soap.malformed(query.operation()));
-                objects.add(Map.entry(ref, query.read().apply(new Managed(object))));
+                objects.add(Map.entry(ref, query.read().apply(new ManagedObject(object))));
             });
             deleted = reply.type().equals(Soap.GONE) ? reply.at("obj").ref() : Optional.empty();
             token = reply.at("returnval", "token").text();

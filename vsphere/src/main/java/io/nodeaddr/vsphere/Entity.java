@@ -8,7 +8,7 @@ import java.util.Optional;
 record Entity(Ref ref, String name, Optional<Ref> parent) {
     static final List<String> PROPERTIES = List.of("name", "parent");
 
-    static Entity of(Managed entity) {
+    static Entity of(ManagedObject entity) {
         return new Entity(
                 entity.content().at("obj").ref().orElseThrow(),
                 entity.text("name"),
@@ -17,6 +17,6 @@ record Entity(Ref ref, String name, Optional<Ref> parent) {
 
     /** Either spelling selects it. */
     static Network network(String name) {
-        return Network.named(Managed.unescape(name), name);
+        return Network.named(ManagedObject.unescape(name), name);
     }
 }

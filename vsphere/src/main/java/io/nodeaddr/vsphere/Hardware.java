@@ -44,7 +44,7 @@ record Hardware(
                 .toList();
     }
 
-    static Hardware of(Managed vm) {
+    static Hardware of(ManagedObject vm) {
         Map<String, String> networks = new HashMap<>();
         Map<String, Ref> portGroups = new HashMap<>();
         for (Xml device : vm.get(DEVICES).children()) {

@@ -125,7 +125,7 @@ final class Soap {
             Supplier<CloudException> ended = () -> operation.refused(connection.server(), reply, "NotAuthenticated");
             Xml body = bodyOf(reply, object -> {
                 if (object.all("missingSet")
-                        .anyMatch(each -> Managed.faultOf(each).equals("NotAuthenticated"))) {
+                        .anyMatch(each -> ManagedObject.faultOf(each).equals("NotAuthenticated"))) {
                     throw ended.get();
                 }
                 objects.accept(object);

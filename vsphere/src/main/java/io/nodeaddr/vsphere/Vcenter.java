@@ -69,7 +69,7 @@ final class Vcenter implements AutoCloseable {
         List<String> names = connection.datacenters();
         return names.isEmpty()
                 ? new Datacenters(List.of(soap.inSession(Soap.Session::root)), Optional.empty())
-                : datacenters.getAll(List.of(names)).apply(names);
+                : datacenters.get(names);
     }
 
     /** Makes sure of a session and of a datacenter, and says who is logged in to what. */

@@ -46,10 +46,10 @@ record Vm(
             "summary.config.memorySizeMB",
             "summary.config.guestId");
 
-    static Vm of(Managed vm) {
+    static Vm of(ManagedObject vm) {
         return new Vm(
                 vm.content().at("obj").ref().orElseThrow(),
-                Managed.unescape(vm.text("name")),
+                ManagedObject.unescape(vm.text("name")),
                 vm.text("config.uuid").toLowerCase(Locale.ROOT),
                 vm.text("config.template").equals("true"),
                 vm.text("runtime.powerState").equals("poweredOn"),

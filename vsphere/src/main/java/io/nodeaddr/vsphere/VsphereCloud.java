@@ -7,8 +7,8 @@ import io.nodeaddr.cloud.CloudCalls;
 import io.nodeaddr.cloud.CloudException;
 import io.nodeaddr.cloud.CloudException.Kind;
 import io.nodeaddr.cloud.lookup.ListOrGet;
+import io.nodeaddr.cloud.lookup.ReplacedInstances;
 import io.nodeaddr.cloud.lookup.Search;
-import io.nodeaddr.cloud.lookup.Successors;
 import io.nodeaddr.cloud.lookup.Uuids;
 import io.nodeaddr.core.model.Lookup;
 import io.nodeaddr.core.model.Network;
@@ -24,24 +24,26 @@ import java.util.function.BiConsumer;
 final class VsphereCloud implements Cloud {
     private final Optional<Categories> categories;
     private final List<Vcenter> vcenters;
-    private final List<Site> sites;
+    private final List<VcenterSearch> sites;
 
     VsphereCloud(Settings settings, CloudCalls calls, InstantSource clock) {
         categories = settings.categories();
         vcenters = settings.vcenters().stream()
                 .map(connection -> new Vcenter(connection, calls, clock))
                 .toList();
-        sites = vcenters.stream().map(vcenter -> new Site(vcenter, categories)).toList();
+        sites = vcenters.stream()
+                .map(vcenter -> new VcenterSearch(vcenter, categories))
+                .toList();
     }
 
     @Override
     public void find(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer) {
-        Successors.find(nodes, answer, providerId -> true, this::search);
+        ReplacedInstances.find(nodes, answer, providerId -> true, this::search);
     }
 
     private void search(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer) {
         Search.run(
-                nodes, answer, ListOrGet.callsAtOnce(nodes.size()), search -> new VmFinder(search, sites).start(nodes));
+                nodes, answer, ListOrGet.parallelism(nodes.size()), search -> new VmSource(search, sites).start(nodes));
     }
 
     @Override

@@ -23,7 +23,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Keeps facts by key. It fetches those that it lacks in batches, and once for all who ask. */
+/** A cache that loads missing keys in batches. Unlike Guava's {@code getAll}, it loads a key once for all threads. */
 public final class BatchCache<K, V> {
     private final ConcurrentMap<K, CompletableFuture<V>> entries;
     private final int batchSize;
@@ -33,7 +33,7 @@ public final class BatchCache<K, V> {
     /**
      * Failures are not kept.
      *
-     * @param fetch makes the calls for one batch. Its result throws for a key that the cloud did not list
+     * @param fetch makes the calls for one batch. The function that it returns throws for a key that the cloud did not list
      */
     public BatchCache(Duration lifetime, int batchSize, Executor executor, Function<List<K>, Function<K, V>> fetch) {
         this.entries = CacheBuilder.newBuilder()
@@ -50,27 +50,32 @@ public final class BatchCache<K, V> {
         return new BatchCache<>(ChronoUnit.FOREVER.getDuration(), Integer.MAX_VALUE, Runnable::run, fetch);
     }
 
+    /** Waits for the key's value, or throws why it has none. */
+    public V get(K key) {
+        return request(Stream.of(key)).apply(key);
+    }
+
     /** Waits for the values of all these keys, or throws why one has none. */
     public Function<K, V> getAll(Collection<K> keys) {
         Map<K, V> values = Maps.toMap(keys, request(keys.stream())::apply);
         return key -> requireNonNull(values.get(key));
     }
 
-    /** Returns once the executor has the work. The result waits for the value of one of these keys, or throws why there is none. */
+    /** Starts to load the keys. The function that it returns waits for one key's value, or throws why it has none. */
     public Function<K, V> request(Stream<K> keys) {
         Map<K, CompletableFuture<V>> wanted = new HashMap<>();
-        List<K> lacking = new ArrayList<>();
+        List<K> missing = new ArrayList<>();
         keys.distinct().forEach(key -> {
             CompletableFuture<V> fresh = new CompletableFuture<>();
             CompletableFuture<V> known = entries.putIfAbsent(key, fresh);
             wanted.put(key, requireNonNullElse(known, fresh));
             if (known == null) {
-                lacking.add(key);
+                missing.add(key);
             }
         });
-        for (List<K> batch : Lists.partition(lacking, batchSize)) {
+        for (List<K> batch : Lists.partition(missing, batchSize)) {
             CompletableFuture<Function<K, V>> reply = start(batch);
-            batch.forEach(key -> settle(key, requireNonNull(wanted.get(key)), reply));
+            batch.forEach(key -> complete(key, requireNonNull(wanted.get(key)), reply));
         }
         return key -> await(requireNonNull(wanted.get(key)));
     }
@@ -88,7 +93,7 @@ public final class BatchCache<K, V> {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // the outcome goes to the entry
-    private void settle(K key, CompletableFuture<V> entry, CompletableFuture<Function<K, V>> reply) {
+    private void complete(K key, CompletableFuture<V> entry, CompletableFuture<Function<K, V>> reply) {
         reply.thenApply(values -> values.apply(key)).whenComplete((value, failure) -> {
             if (failure == null) {
                 entry.complete(value);

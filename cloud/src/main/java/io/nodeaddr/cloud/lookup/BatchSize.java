@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
-/** How many values go into one filter. It shrinks for good when a front end says that a request is too long. */
+/** How many values go into one filter. It shrinks permanently when a server says that a request is too long. */
 public final class BatchSize {
     private static final Set<Integer> TOO_LONG = Set.of(413, 414, 431);
 
@@ -20,7 +20,7 @@ public final class BatchSize {
         return size.get();
     }
 
-    /** Makes one call after another until all values have been in one. No values make no call. */
+    /** Splits the values into batches, and makes one call for each. */
     public <T> void forEach(List<T> values, Consumer<List<T>> call) {
         for (int done = 0; done < values.size(); ) {
             List<T> batch = values.subList(done, Math.min(values.size(), done + size.get()));

@@ -11,14 +11,14 @@ import java.util.function.Predicate;
 
 /** Follows a list from page to page, and gives up on one that does not end. */
 public final class Pages {
-    private static final int MOST_PAGES = 1000;
-    private static final int MOST_EMPTY_IN_A_ROW = 50;
-    private static final int MOST_HELD = 10_000;
+    private static final int MAX_PAGES = 1000;
+    private static final int MAX_EMPTY_IN_A_ROW = 50;
+    private static final int MAX_ITEMS = 10_000;
 
     private Pages() {}
 
     /**
-     * Hands each page over as it comes.
+     * Passes each page to {@code wantsMore} as it arrives, until that returns false.
      *
      * @param request names the list in a message, such as {@code Nova's GET /servers/detail}
      * @param fetch takes a page's cursor, which is empty for the first
@@ -34,10 +34,10 @@ public final class Pages {
             emptyInARow = page.items().isEmpty() ? emptyInARow + 1 : 0;
             if (!cursors.add(page.next())) {
                 throw endless(request, "they go round in a circle");
-            } else if (emptyInARow == MOST_EMPTY_IN_A_ROW) {
-                throw endless(request, MOST_EMPTY_IN_A_ROW + " in a row are empty");
-            } else if (cursors.size() == MOST_PAGES) {
-                throw endless(request, "there are more than " + MOST_PAGES);
+            } else if (emptyInARow == MAX_EMPTY_IN_A_ROW) {
+                throw endless(request, MAX_EMPTY_IN_A_ROW + " in a row are empty");
+            } else if (cursors.size() == MAX_PAGES) {
+                throw endless(request, "there are more than " + MAX_PAGES);
             }
         }
     }
@@ -47,8 +47,8 @@ public final class Pages {
         List<T> all = new ArrayList<>();
         read(request, fetch, items -> {
             all.addAll(items);
-            if (all.size() > MOST_HELD) {
-                throw endless(request, "they hold more than " + MOST_HELD + " items");
+            if (all.size() > MAX_ITEMS) {
+                throw endless(request, "they hold more than " + MAX_ITEMS + " items");
             }
             return true;
         });

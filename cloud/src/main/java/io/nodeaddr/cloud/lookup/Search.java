@@ -3,6 +3,7 @@ package io.nodeaddr.cloud.lookup;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.nodeaddr.cloud.Cloud;
 import io.nodeaddr.cloud.CloudException;
+import io.nodeaddr.cloud.CloudException.Kind;
 import io.nodeaddr.core.model.Lookup;
 import io.nodeaddr.core.model.NodeIdentity;
 import java.util.Collection;
@@ -13,20 +14,20 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
- * One run of {@link Cloud#find}. It keeps that method's promise whatever the steps do: each node gets exactly one
- * answer, and a node that a failed step was working on gets {@link Lookup.Unknown}.
+ * One run of {@link Cloud#find}. Whatever its steps do, each Node gets exactly one answer, and a Node whose step
+ * failed gets {@link Lookup.Unknown}.
  */
 public final class Search {
     private final Set<NodeIdentity> unanswered = ConcurrentHashMap.newKeySet();
     private final BiConsumer<NodeIdentity, Lookup> listener;
     private final ExecutorService workers;
     private final Phaser steps = new Phaser(1);
-    private final AtomicReference<String> lastFailure = new AtomicReference<>("the cloud gave no answer about it.");
+    private volatile CloudException lastFailure =
+            new CloudException(Kind.MALFORMED, "the cloud gave no answer about it.");
 
     private Search(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> listener, int parallelism) {
         this.unanswered.addAll(nodes);
@@ -57,7 +58,7 @@ public final class Search {
             Thread.currentThread().interrupt();
         } finally {
             search.workers.shutdownNow();
-            search.fail(List.copyOf(search.unanswered), search.lastFailure.toString());
+            search.fail(List.copyOf(search.unanswered), search.lastFailure);
         }
     }
 
@@ -77,20 +78,21 @@ public final class Search {
         }
     }
 
-    /** Hands an answer over, unless the node already has one. */
+    /** Passes the answer on, unless the Node already has one. */
     public void answer(NodeIdentity node, Lookup lookup) {
         if (unanswered.remove(node)) {
             listener.accept(node, lookup);
         }
     }
 
-    public void fail(Collection<NodeIdentity> nodes, CloudException failure) {
-        fail(nodes, failure.getMessage());
+    public boolean hasAnswer(NodeIdentity node) {
+        return !unanswered.contains(node);
     }
 
-    private void fail(Collection<NodeIdentity> nodes, String cause) {
-        lastFailure.set(cause);
-        Lookup unknown = new Lookup.Unknown(cause);
+    /** Answers {@link Lookup.Unknown} for those of the Nodes that have no answer yet. */
+    public void fail(Collection<NodeIdentity> nodes, CloudException failure) {
+        lastFailure = failure;
+        Lookup unknown = new Lookup.Unknown(failure.getMessage());
         nodes.forEach(node -> answer(node, unknown));
     }
 
@@ -98,15 +100,20 @@ public final class Search {
     public void attempt(Collection<NodeIdentity> nodes, Runnable step) {
         try {
             step.run();
-        } catch (CloudException e) {
-            fail(nodes, e);
         } catch (RuntimeException e) {
-            // Only the type and the place: the message of an SDK's exception may quote a secret.
-            StackTraceElement[] trace = e.getStackTrace();
-            fail(
-                    nodes,
-                    "the cloud's reply could not be processed (%s%s). Please report this as a bug."
-                            .formatted(e.getClass().getName(), trace.length == 0 ? "" : " in " + trace[0]));
+            fail(nodes, asFailure(e));
         }
+    }
+
+    /** Of an unexpected exception it keeps only the type and the place, since an SDK's message may quote a secret. */
+    static CloudException asFailure(RuntimeException e) {
+        if (e instanceof CloudException failure) {
+            return failure;
+        }
+        StackTraceElement[] trace = e.getStackTrace();
+        return new CloudException(
+                Kind.MALFORMED,
+                "the cloud's reply could not be processed (%s%s). Please report this as a bug."
+                        .formatted(e.getClass().getName(), trace.length == 0 ? "" : " in " + trace[0]));
     }
 }

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 public final class Uuids {
     public static final Pattern FORM = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
-    /** Names nothing, so that a trial call costs the cloud little. */
+    /** Matches nothing, so that a permission check costs the cloud little. */
     public static final String NONE = new UUID(0, 0).toString();
 
     private Uuids() {}

@@ -3,7 +3,7 @@ package io.nodeaddr.vsphere;
 import java.util.Optional;
 
 /** The properties of one managed object, as the property collector gives them. */
-record Managed(Xml content) {
+record ManagedObject(Xml content) {
     static String faultOf(Xml missing) {
         return missing.at("fault", "fault").type();
     }

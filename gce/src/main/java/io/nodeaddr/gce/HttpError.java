@@ -14,13 +14,13 @@ import java.util.Optional;
 import java.util.Set;
 
 /** An HTTP reply that is no success. It has no message, since the body may quote a secret. */
-final class Refusal extends RuntimeException {
+final class HttpError extends RuntimeException {
     private static final Set<String> RATE_LIMITS = Set.of("rateLimitExceeded", "userRateLimitExceeded");
 
     private final Reply reply;
     private final GoogleJsonError error;
 
-    private Refusal(Reply reply) {
+    private HttpError(Reply reply) {
         super(null, null, false, false);
         this.reply = reply;
         this.error = errorIn(reply).orElseGet(GoogleJsonError::new);
@@ -29,7 +29,7 @@ final class Refusal extends RuntimeException {
     /** Gives a success back, and throws any other reply. */
     static Reply check(Reply reply) {
         if (!reply.isSuccess()) {
-            throw new Refusal(reply);
+            throw new HttpError(reply);
         }
         return reply;
     }

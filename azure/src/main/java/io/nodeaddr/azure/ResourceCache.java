@@ -1,7 +1,7 @@
 package io.nodeaddr.azure;
 
 import io.nodeaddr.cloud.CloudException;
-import io.nodeaddr.cloud.CloudException.Kind;
+import io.nodeaddr.cloud.lookup.ListOrGet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -15,23 +15,27 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What one search knows of one type of resource. Many are listed, and whatever no list gave is asked for singly. */
-final class Shelf<T extends Facts> {
+/**
+ * The resources of one type that a search has read. Many are listed, and each that no list gave has a get. Unlike
+ * {@link ListOrGet}, it counts calls, because Resource Manager limits those, and it serves NICs and addresses too.
+ */
+final class ResourceCache<T extends ArmResource> {
     private static final int FEW = 2;
 
     private final Map<Ref, T> known = new ConcurrentHashMap<>();
-    private final Allowance allowance;
+    private final ArmRateLimiter allowance;
     private final Function<Ref, Optional<T>> get;
-    private final BiConsumer<Home, Predicate<List<T>>> list;
+    private final BiConsumer<ListScope, Predicate<List<T>>> list;
 
-    Shelf(Allowance allowance, Function<Ref, Optional<T>> get, BiConsumer<Home, Predicate<List<T>>> list) {
+    ResourceCache(
+            ArmRateLimiter allowance, Function<Ref, Optional<T>> get, BiConsumer<ListScope, Predicate<List<T>>> list) {
         this.allowance = allowance;
         this.get = get;
         this.list = list;
     }
 
-    /** Lists each home that has more than a few of these, and gives those that are then known. */
-    List<T> stock(Stream<Ref> wanted) {
+    /** Lists each scope that has more than a few of these resources, and returns those that are then cached. */
+    List<T> prefetch(Stream<Ref> wanted) {
         List<Ref> refs = wanted.toList();
         refs.stream()
                 .filter(ref -> !known.containsKey(ref))
@@ -57,8 +61,8 @@ final class Shelf<T extends Facts> {
         return allowance.call(ref.group(), () -> get.apply(ref));
     }
 
-    /** Stops once the pages that gave nothing have cost as many calls as asking for the rest would. */
-    private void list(Home home, Set<Ref> lacking) {
+    /** Stops once the useless pages have cost as many calls as getting the remaining resources would. */
+    private void list(ListScope home, Set<Ref> lacking) {
         AtomicInteger fruitless = new AtomicInteger();
         try {
             allowance.call("lists of " + home.group(), () -> {
@@ -70,9 +74,7 @@ final class Shelf<T extends Facts> {
                 return true;
             });
         } catch (CloudException e) {
-            // One resource can break a list while the others still answer singly. Only a cloud that asks for fewer
-            // calls is not tried that way.
-            if (e.kind() == Kind.THROTTLED) {
+            if (!ListOrGet.mayGetAfter(e)) {
                 throw e;
             }
         }

@@ -7,8 +7,8 @@ import java.util.Locale;
  *
  * @param scaleSet empty for the group itself
  */
-record Home(String subscription, String group, String scaleSet) {
-    Home {
+record ListScope(String subscription, String group, String scaleSet) {
+    ListScope {
         subscription = subscription.toLowerCase(Locale.ROOT);
         group = group.toLowerCase(Locale.ROOT);
     }

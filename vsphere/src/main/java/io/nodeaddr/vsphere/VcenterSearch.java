@@ -1,9 +1,9 @@
 package io.nodeaddr.vsphere;
 
 import com.google.common.collect.Lists;
-import io.nodeaddr.cloud.CloudException;
 import io.nodeaddr.cloud.lookup.BatchSize;
 import io.nodeaddr.cloud.lookup.Batches;
+import io.nodeaddr.cloud.lookup.Matched;
 import io.nodeaddr.cloud.lookup.Search;
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.model.Instance;
@@ -13,13 +13,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The second half of a search, in one vCenter: it fetches what the found VMs still lack, and answers for them. */
-final class Site {
+/** Fetches the devices, port groups and zones of the VMs that were found in one vCenter, and answers for them. */
+final class VcenterSearch {
     private final Vcenter vcenter;
     private final Optional<Zones> zones;
     private final BatchSize batchSize = new BatchSize(500);
 
-    Site(Vcenter vcenter, Optional<Categories> categories) {
+    VcenterSearch(Vcenter vcenter, Optional<Categories> categories) {
         this.vcenter = vcenter;
         this.zones = categories.map(both -> new Zones(vcenter, both));
     }
@@ -28,18 +28,13 @@ final class Site {
         return vcenter;
     }
 
-    Batches<Tie> completion(Search search) {
-        return new Batches<>(search, batchSize, new Batches.Source<>() {
-            @Override
-            public void fetch(List<Tie> batch) {
-                complete(batch, search);
-            }
-
-            @Override
-            public void fail(List<Tie> batch, CloudException failure) {
-                search.fail(Lists.transform(batch, Tie::node), failure);
-            }
-        });
+    /** Answers for the Nodes whose VMs it is given. */
+    Batches<Matched<Vm>> details(Search search) {
+        return new Batches<>(
+                search,
+                batchSize,
+                batch -> complete(batch, search),
+                (batch, failure) -> search.fail(Lists.transform(batch, Matched::node), failure));
     }
 
     Lookup unreadable(String property) {
@@ -48,26 +43,28 @@ final class Site {
                         .formatted(vcenter.connection().server(), Text.printable(Text.clip(property, 200))));
     }
 
-    private void complete(List<Tie> batch, Search search) {
-        List<Vm> vms = Lists.transform(batch, Tie::vm);
+    private void complete(List<Matched<Vm>> batch, Search search) {
+        List<Vm> vms = Lists.transform(batch, Matched::instance);
         Map<Ref, Hardware> hardware = vcenter.hardware(vms);
         Function<Ref, List<Entity>> portGroups = vcenter.lineages(hardware.values().stream()
                 .flatMap(each -> each.portGroups().values().stream())
                 .toList());
         Function<Vm, Zones.Place> places = zones.map(tagged -> tagged.of(vms)).orElse(vm -> Zones.Place.NONE);
-        for (Tie tie : batch) {
-            Hardware own = hardware.get(tie.vm().ref());
+        for (Matched<Vm> matched : batch) {
+            Hardware own = hardware.get(matched.instance().ref());
             if (own == null || own.gap().isPresent()) {
                 search.answer(
-                        tie.node(),
+                        matched.node(),
                         unreadable(
                                 own == null
                                         ? "configuration, since it was just deleted"
                                         : own.gap().get()));
             } else {
-                Instance instance = new InstanceMapper(tie.vm(), own, portGroups)
-                        .instance(places.apply(tie.vm()), vcenter.connection().families());
-                search.answer(tie.node(), new Lookup.Found(instance, tie.match()));
+                Instance instance = new InstanceMapper(matched.instance(), own, portGroups)
+                        .instance(
+                                places.apply(matched.instance()),
+                                vcenter.connection().families());
+                search.answer(matched.node(), new Lookup.Found(instance, matched.match()));
             }
         }
     }

@@ -5,17 +5,17 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Stops a series of like calls once several in a row have failed, so that an outage is not met once for each node. */
-public final class Breaker {
+/** Opens after several failures in a row, so that an outage does not cost a call for each Node. It lasts one search. */
+public final class CircuitBreaker {
     private final int failuresInARow;
     private final AtomicInteger failures = new AtomicInteger();
     private volatile @Nullable CloudException outage;
 
-    public Breaker(int failuresInARow) {
+    public CircuitBreaker(int failuresInARow) {
         this.failuresInARow = failuresInARow;
     }
 
-    /** Once stopped, it throws the failure that stopped it. */
+    /** Once open, it makes no call, and throws the failure that opened it. */
     public <T> T call(Supplier<T> call) {
         CloudException known = outage;
         if (known != null) {

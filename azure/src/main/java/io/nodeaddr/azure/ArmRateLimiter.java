@@ -1,25 +1,25 @@
 package io.nodeaddr.azure;
 
 import com.google.common.util.concurrent.RateLimiter;
-import io.nodeaddr.cloud.lookup.Breaker;
+import io.nodeaddr.cloud.lookup.CircuitBreaker;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /** Keeps one search well within Resource Manager's budget of 25 reads a second, which the CCM needs too. */
-final class Allowance {
+final class ArmRateLimiter {
     private static final int CALLS_AT_FULL_SPEED = 200;
     private static final int CALLS_PER_SECOND = 10;
     private static final int FAILURES_IN_A_ROW = 5;
 
     private final AtomicInteger calls = new AtomicInteger();
     private final RateLimiter pace = RateLimiter.create(CALLS_PER_SECOND);
-    private final Map<String, Breaker> breakers = new ConcurrentHashMap<>();
+    private final Map<String, CircuitBreaker> breakers = new ConcurrentHashMap<>();
 
     /** Calls of one series stop together, such as those to a group that the login may not read. */
     <T> T call(String series, Supplier<T> request) {
-        return breakers.computeIfAbsent(series, unused -> new Breaker(FAILURES_IN_A_ROW))
+        return breakers.computeIfAbsent(series, unused -> new CircuitBreaker(FAILURES_IN_A_ROW))
                 .call(() -> {
                     if (calls.incrementAndGet() > CALLS_AT_FULL_SPEED) {
                         pace.acquire();

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The little that is kept of the SDK's large models. Text that a reply lacks is empty. */
-sealed interface Facts {
+sealed interface ArmResource {
     Ref ref();
 
     /**
@@ -44,7 +44,7 @@ sealed interface Facts {
             String zone,
             List<Ref> nics,
             Optional<Ref> primaryNic)
-            implements Facts {
+            implements ArmResource {
         static Vm of(VirtualMachineInner vm, String nameTag) {
             return of(
                     vm,
@@ -102,7 +102,7 @@ sealed interface Facts {
     }
 
     /** A NIC. All of its configurations are in one subnet. */
-    record Card(Ref ref, boolean primary, String subnetId, List<IpConfig> configs) implements Facts {
+    record Card(Ref ref, boolean primary, String subnetId, List<IpConfig> configs) implements ArmResource {
         static Card of(NetworkInterfaceInner nic) {
             List<NetworkInterfaceIpConfigurationInner> configs = orNone(nic.ipConfigurations());
             return new Card(
@@ -128,14 +128,14 @@ sealed interface Facts {
     }
 
     /** A dynamic one has no address while its VM is deallocated. */
-    record PublicIp(Ref ref, String address) implements Facts {
+    record PublicIp(Ref ref, String address) implements ArmResource {
         static PublicIp of(PublicIpAddressInner ip) {
             return new PublicIp(Ref.of(ip.id()), nullToEmpty(ip.ipAddress()));
         }
     }
 
     /** A scale set. The computer names in a uniform one start with its prefix. */
-    record ScaleSet(Ref ref, boolean uniform, String prefix) implements Facts {
+    record ScaleSet(Ref ref, boolean uniform, String prefix) implements ArmResource {
         static ScaleSet of(VirtualMachineScaleSetInner set) {
             String prefix = Optional.ofNullable(set.virtualMachineProfile())
                     .map(VirtualMachineScaleSetVMProfile::osProfile)
@@ -145,8 +145,8 @@ sealed interface Facts {
                     Ref.of(set.id()), !OrchestrationMode.FLEXIBLE.equals(set.orchestrationMode()), lower(prefix));
         }
 
-        Home home() {
-            return new Home(ref.subscription(), ref.group(), ref.name(0));
+        ListScope home() {
+            return new ListScope(ref.subscription(), ref.group(), ref.name(0));
         }
     }
 
