@@ -20,7 +20,7 @@
       <groupId>io.nodeaddr</groupId>
       <artifactId>nodeaddr-cloud</artifactId>
     </dependency>
-    <!-- Requests go through the kit's HTTP client, so Netty is left out. JNA serves only a desktop's token cache. -->
+    <!-- Requests go through nodeaddr-cloud's HTTP client, so Netty is left out. JNA serves only a desktop's token cache. -->
     <dependency>
       <groupId>com.azure</groupId>
       <artifactId>azure-identity</artifactId>

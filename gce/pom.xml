@@ -30,7 +30,7 @@
       <groupId>com.google.apis</groupId>
       <artifactId>google-api-services-compute</artifactId>
     </dependency>
-    <!-- Requests go through the kit's HTTP client, so Apache's is left out. -->
+    <!-- Requests go through nodeaddr-cloud's HTTP client, so Apache's is left out. -->
     <dependency>
       <groupId>com.google.api-client</groupId>
       <artifactId>google-api-client</artifactId>

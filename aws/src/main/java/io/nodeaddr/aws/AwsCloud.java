@@ -12,7 +12,7 @@ import java.util.function.BiConsumer;
 
 /** EC2 in one region. */
 final class AwsCloud implements Cloud {
-    /** Ends an ID that is well-formed, and matches nothing. */
+    /** The suffix of a well-formed ID that matches nothing. */
     private static final String NONE = "-00000000000000000";
 
     private final Http http;
@@ -45,7 +45,7 @@ final class AwsCloud implements Cloud {
         String login = "EC2 in %s, with %s".formatted(api.region(), api.logIn());
         OwnCluster.Identity identity = cluster.identity();
         tryInstances();
-        return identity.remarkAfter(login);
+        return identity.withRemark(login);
     }
 
     @Override

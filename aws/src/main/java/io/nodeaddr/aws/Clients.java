@@ -21,7 +21,7 @@ import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
 import software.amazon.awssdk.http.SdkHttpRequest;
 import software.amazon.awssdk.regions.Region;
 
-/** Builds the SDK's clients, all alike: on the kit, and with no retries or threads of their own. */
+/** Builds the SDK's clients, each on {@link Http} and with no retries or threads of their own. */
 record Clients(String region, Endpoints endpoints, Http http, CloudCalls calls) {
     /** {@link EndpointOverride} replaces it in each request. */
     private static final URI PLACEHOLDER = URI.create("https://endpoint.invalid");
@@ -54,7 +54,7 @@ record Clients(String region, Endpoints endpoints, Http http, CloudCalls calls) 
         /**
          * @param action as the API names it, such as {@code DescribeVpcs}
          * @param resources the IDs or names that the request filters by
-         * @param request may check the reply too, and throw if it is not whole
+         * @param request may check the reply too, and throw if it is incomplete
          */
         <T> T call(String action, Collection<String> resources, Function<C, T> request) {
             login.credentials().resolveCredentials(); // first, so that a failed login is not retried within each retry

@@ -20,7 +20,7 @@ record ClusterTag(String clusterId) {
     private static final String PREFIX = "kubernetes.io/cluster/";
     private static final String LEGACY_KEY = "KubernetesCluster";
 
-    /** Those that an instance has. */
+    /** The cluster tags among an instance's tags. */
     static List<ClusterTag> among(Map<String, String> tags) {
         Stream<String> ids =
                 tags.keySet().stream().filter(key -> key.startsWith(PREFIX)).map(key -> key.substring(PREFIX.length()));

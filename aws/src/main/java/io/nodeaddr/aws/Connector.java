@@ -16,7 +16,7 @@ import software.amazon.awssdk.http.SdkHttpRequest;
 import software.amazon.awssdk.http.SdkHttpResponse;
 
 /**
- * Sends the SDK's requests through the kit. Its failures are unchecked, and so pass through the SDK as they are.
+ * Sends the SDK's requests through {@link Http}. Its failures are unchecked, and so pass through the SDK as they are.
  *
  * @param service what messages call the server
  */

@@ -36,17 +36,17 @@ import software.amazon.awssdk.services.ec2.model.Vpc;
 /** EC2's calls, with paging. Each page is checked, since the SDK reads any XML, or no body at all, as an empty list. */
 final class Ec2Api {
     /** EC2 takes at most this many values in all the filters of one call. */
-    static final int MOST_FILTER_VALUES = 200;
+    static final int MAX_FILTER_VALUES = 200;
 
     /** DescribeInstanceTopology takes at most this many IDs. */
-    static final int MOST_TOPOLOGY_IDS = 100;
+    static final int MAX_TOPOLOGY_IDS = 100;
 
     private static final int PAGE_SIZE = 1000;
 
     private final Supplier<Client<Ec2Client>> client;
-    private volatile boolean knowsManaged = true;
+    private volatile boolean supportsManaged = true;
 
-    /** The clients are asked for at the first use, because finding the region may take a call. */
+    /** The clients are built at first use, because finding the region may take a call. */
     Ec2Api(Supplier<Clients> inRegion, CredentialSource credentials) {
         this.client = Suppliers.memoize(() -> {
             Clients clients = inRegion.get();
@@ -69,7 +69,7 @@ final class Ec2Api {
         return client.get().origin().region();
     }
 
-    /** Waits for credentials, and says whose they are in words that follow "with". */
+    /** Waits for credentials, and describes them in words that can follow "with". */
     String logIn() {
         Login login = client.get().login();
         login.credentials().resolveCredentials();
@@ -77,8 +77,8 @@ final class Ec2Api {
     }
 
     /** Every instance has an ID. */
-    Listing<Instance> instances(Filter filter) {
-        return listing(
+    Paginator<Instance> instances(Filter filter) {
+        return paginator(
                 "DescribeInstances",
                 filter.values(),
                 (ec2, token) -> withManaged(
@@ -87,15 +87,15 @@ final class Ec2Api {
                                 .filters(filter)
                                 .maxResults(PAGE_SIZE)
                                 .nextToken(token)),
-                reply -> stated(reply.reservations()).stream()
-                        .flatMap(each -> stated(each.instances()).stream())
+                reply -> requirePresent(reply.reservations()).stream()
+                        .flatMap(each -> requirePresent(each.instances()).stream())
                         .toList(),
                 Instance::instanceId);
     }
 
-    /** No IDs ask for all. */
+    /** Lists all if there are no IDs. */
     List<Subnet> subnets(List<String> ids) {
-        return listing(
+        return paginator(
                         "DescribeSubnets",
                         ids,
                         (ec2, token) -> ec2.describeSubnets(request -> request.filters(anyOf("subnet-id", ids))
@@ -106,9 +106,9 @@ final class Ec2Api {
                 .all();
     }
 
-    /** No IDs ask for all. */
+    /** Lists all if there are no IDs. */
     List<Vpc> vpcs(List<String> ids) {
-        return listing(
+        return paginator(
                         "DescribeVpcs",
                         ids,
                         (ec2, token) -> ec2.describeVpcs(request -> request.filters(anyOf("vpc-id", ids))
@@ -120,7 +120,7 @@ final class Ec2Api {
     }
 
     List<AvailabilityZone> zones() {
-        return listing(
+        return paginator(
                         "DescribeAvailabilityZones",
                         List.of(),
                         (ec2, token) -> ec2.describeAvailabilityZones(request -> request.allAvailabilityZones(true)),
@@ -140,7 +140,7 @@ final class Ec2Api {
 
     private List<InstanceTopology> topology(
             List<String> resources, Consumer<DescribeInstanceTopologyRequest.Builder> selection) {
-        return listing(
+        return paginator(
                         "DescribeInstanceTopology",
                         resources,
                         (ec2, token) ->
@@ -155,7 +155,7 @@ final class Ec2Api {
      * that is older than the parameter hides none.
      */
     private DescribeInstancesResponse withManaged(Ec2Client ec2, DescribeInstancesRequest.Builder request) {
-        if (knowsManaged) {
+        if (supportsManaged) {
             try {
                 return ec2.describeInstances(
                         request.copy().includeManagedResources(true).build());
@@ -163,7 +163,7 @@ final class Ec2Api {
                 if (!Failures.codeOf(e).equals("UnknownParameter")) {
                     throw e;
                 }
-                knowsManaged = false;
+                supportsManaged = false;
             }
         }
         return ec2.describeInstances(request.build());
@@ -174,17 +174,17 @@ final class Ec2Api {
         return ids.isEmpty() ? null : List.of(filter(name, ids));
     }
 
-    private <R extends Ec2Response, T> Listing<T> listing(
+    private <R extends Ec2Response, T> Paginator<T> paginator(
             String action,
             List<String> resources,
             Fetch<R> fetch,
             Function<R, List<T>> read,
             Function<T, @Nullable String> id) {
-        return new Listing<>(
+        return new Paginator<>(
                 "ec2:" + action,
                 token -> client.get().call(action, resources, ec2 -> {
                     R reply = fetch.page(ec2, Strings.emptyToNull(token));
-                    List<T> items = stated(read.apply(reply));
+                    List<T> items = requirePresent(read.apply(reply));
                     verify(items.stream().map(id).noneMatch(Strings::isNullOrEmpty));
                     return new Page<>(
                             items,
@@ -193,7 +193,7 @@ final class Ec2Api {
     }
 
     /** Throws if the list is the one that the SDK makes up for an absent element. */
-    private static <T> List<T> stated(List<T> list) {
+    private static <T> List<T> requirePresent(List<T> list) {
         verify(!(list instanceof SdkAutoConstructList));
         return list;
     }
@@ -203,12 +203,12 @@ final class Ec2Api {
     }
 
     /** A call that has not been made yet. */
-    record Listing<T>(String action, Function<String, Page<T>> fetch) {
+    record Paginator<T>(String action, Function<String, Page<T>> fetch) {
         List<T> all() {
             return Pages.all(action, fetch);
         }
 
-        /** Hands over each page as it comes, for as long as more are wanted. */
+        /** Passes each page to {@code wantsMore} until that returns false. */
         void read(Predicate<List<T>> wantsMore) {
             Pages.read(action, fetch, wantsMore);
         }

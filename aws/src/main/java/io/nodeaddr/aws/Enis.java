@@ -32,7 +32,7 @@ final class Enis {
     /** More than any instance type has on one card. */
     private static final int DEVICES_PER_CARD = 1000;
 
-    /** Tags would tell more surely, but DescribeInstances does not give an ENI's tags. */
+    /** Tags would be more reliable, but DescribeInstances does not give an ENI's tags. */
     private static final List<String> CNI_DESCRIPTIONS =
             List.of("aws-K8S-", "Cilium-CNI", "aws-k8s-trunk-eni", "aws-k8s-branch-eni");
 
@@ -46,7 +46,7 @@ final class Enis {
                 .toList();
     }
 
-    /** Whether the ENI has all that {@link #toNic} needs, or is plainly not in use. */
+    /** Whether the ENI has all that {@link #toNic} needs, or is not in use. */
     static boolean isComplete(InstanceNetworkInterface eni) {
         if (eni.status() != NetworkInterfaceStatus.IN_USE) {
             return !Strings.isNullOrEmpty(eni.statusAsString());

@@ -14,8 +14,8 @@ import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.AbortedException;
 
 /**
- * Puts the SDK's exceptions into words. Only an error's code is quoted: its message changes from call to call, and may
- * echo the signed request.
+ * Turns the SDK's exceptions into messages. Only an error's code is quoted: its message changes from call to call, and
+ * may echo the signed request.
  *
  * @param where the service, its region and any overriding URL
  * @param login in words that follow "with"

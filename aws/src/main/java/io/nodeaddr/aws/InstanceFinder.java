@@ -19,14 +19,14 @@ import java.util.regex.Pattern;
 final class InstanceFinder {
     private static final int PARALLELISM = 4;
 
-    /** No other name can be a private DNS name, and these hold no wildcard. */
+    /** The form of a private DNS name. It rules out the wildcards of EC2's filters. */
     private static final Pattern HOST_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,252}");
 
     /**
      * A Node costs up to two filter values. The SDK holds a whole reply as a tree, so this times the parallelism also
      * bounds the memory in use.
      */
-    private final BatchSize size = new BatchSize(Ec2Api.MOST_FILTER_VALUES / 2);
+    private final BatchSize size = new BatchSize(Ec2Api.MAX_FILTER_VALUES / 2);
 
     private final Ec2Api api;
     private final Networks networks;

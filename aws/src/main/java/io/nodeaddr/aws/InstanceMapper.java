@@ -22,13 +22,13 @@ import software.amazon.awssdk.services.ec2.model.Instance;
 import software.amazon.awssdk.services.ec2.model.InstanceNetworkInterface;
 import software.amazon.awssdk.services.ec2.model.InstanceStateName;
 
-/** Completes what DescribeInstances says. The further calls for a page run side by side, and most are cached. */
+/** Maps EC2's instances to the model. The further calls that a page needs run in parallel, and most are cached. */
 record InstanceMapper(Networks networks, Placements placements, OwnCluster.Identity cluster, String nameTag) {
     static boolean isTerminated(Instance instance) {
         return instance.state() != null && instance.state().name() == InstanceStateName.TERMINATED;
     }
 
-    /** Answers for each hit. One whose facts are broken or lacking is unknown, and spoils no other. */
+    /** Answers for each Node. An instance whose facts are malformed or incomplete makes only its own Node unknown. */
     void answer(Search search, List<Matched<Instance>> matches) {
         List<Matched<Instance>> complete = matches.stream()
                 .filter(matched -> isComplete(matched.instance()))

@@ -32,7 +32,7 @@ record InstanceMetadata(Optional<URI> override, boolean isDisabled, Transport tr
                                         "cloud.conf names no region, and instance metadata gave none. Set Region in [Global].")));
     }
 
-    /** Empty off EC2. That is no failure, so it is asked once, and is not counted among the cloud's calls. */
+    /** Empty outside EC2. That is no failure, so it is not retried, and is not counted among the cloud's calls. */
     Optional<String> instanceId() {
         return read("instance-id").filter(id -> new ProviderId("", id).namesInstance());
     }

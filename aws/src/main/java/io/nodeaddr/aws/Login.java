@@ -34,7 +34,7 @@ import software.amazon.awssdk.services.sts.model.AssumeRoleWithWebIdentityReques
 import software.amazon.awssdk.services.sts.model.Credentials;
 
 /**
- * Credentials that stay valid. They are renewed behind the callers' backs, so that a renewal that hangs holds up no call.
+ * Credentials that stay valid. They are renewed in the background, so that a renewal that hangs delays no call.
  *
  * @param description whose they are, in words that follow "with"
  */
@@ -57,7 +57,7 @@ record Login(String description, AwsCredentialsProvider credentials) {
         } else if (source instanceof AssumedRole role) {
             return ofRole(role, clients);
         }
-        // The SDK keeps what it fetched, and renews it when it is asked in time. So it is asked often.
+        // The SDK caches credentials, and renews them only when it is asked near their expiry. So it is asked often.
         SdkSource chosen = SdkSource.choose((SdkChain) source);
         return renewing(chosen.description(), lifetime -> Duration.ZERO, clients, chosen::fetch);
     }
@@ -66,7 +66,7 @@ record Login(String description, AwsCredentialsProvider credentials) {
         String description = "the web identity for " + Text.printable(identity.roleArn());
         Client<StsClient> sts = clients.build(
                 StsClient.builder(), Service.STS, new Login(description, AnonymousCredentialsProvider.create()));
-        return renewing(description, Login::nearTheEnd, clients, () -> {
+        return renewing(description, Login::renewalTime, clients, () -> {
             var request = AssumeRoleWithWebIdentityRequest.builder()
                     .roleArn(identity.roleArn())
                     .roleSessionName(identity.sessionName().orElse(SESSION_NAME))
@@ -75,7 +75,8 @@ record Login(String description, AwsCredentialsProvider credentials) {
             return sts.call(
                     "AssumeRoleWithWebIdentity",
                     List.of(),
-                    sdk -> whole(sdk.assumeRoleWithWebIdentity(request).credentials()));
+                    sdk -> requireComplete(
+                            sdk.assumeRoleWithWebIdentity(request).credentials()));
         });
     }
 
@@ -91,12 +92,12 @@ record Login(String description, AwsCredentialsProvider credentials) {
                 .build();
         return renewing(
                 "the role " + role.arn(),
-                Login::nearTheEnd,
+                Login::renewalTime,
                 clients,
                 () -> sts.call(
                         "AssumeRole",
                         List.of(),
-                        sdk -> whole(sdk.assumeRole(request).credentials())));
+                        sdk -> requireComplete(sdk.assumeRole(request).credentials())));
     }
 
     private static Login renewing(
@@ -110,11 +111,11 @@ record Login(String description, AwsCredentialsProvider credentials) {
     }
 
     /** When the SDK would renew credentials from STS. */
-    private static Duration nearTheEnd(Duration lifetime) {
+    private static Duration renewalTime(Duration lifetime) {
         return lifetime.minusMinutes(5);
     }
 
-    /** The last hundredth of their time is left unused, so that they do not end while a request is on its way. */
+    /** The last 1% of their lifetime is left unused, so that they do not expire during a request. */
     private static Tokens.Issued<AwsCredentials> issued(AwsCredentials credentials) {
         Duration left = credentials
                 .expirationTime()
@@ -124,7 +125,7 @@ record Login(String description, AwsCredentialsProvider credentials) {
     }
 
     /** Throws if STS left a part out. */
-    private static AwsCredentials whole(Credentials given) {
+    private static AwsCredentials requireComplete(Credentials given) {
         return AwsSessionCredentials.builder()
                 .accessKeyId(given.accessKeyId())
                 .secretAccessKey(given.secretAccessKey())
@@ -133,7 +134,7 @@ record Login(String description, AwsCredentialsProvider credentials) {
                 .build();
     }
 
-    /** At each renewal, since the kubelet rotates it. That is no change of settings, so it is not watched. */
+    /** Reads it at each renewal, since the kubelet rotates it. That is no change of settings, so it is not watched. */
     private static String readToken(Path file) {
         try {
             return new String(TextFile.read(file), UTF_8).strip();

@@ -96,7 +96,7 @@ record NameFinder(Ec2Api api, InstanceMapper mapper, Search search) {
                 .map(tag -> Text.quote(tag.key()))
                 .toList();
         return mapper.cluster()
-                .remarkAfter("the name %s fits only instances without the tag %s (%s)"
+                .withRemark("the name %s fits only instances without the tag %s (%s)"
                         .formatted(
                                 Text.quote(node.name()),
                                 String.join(" or ", keys),

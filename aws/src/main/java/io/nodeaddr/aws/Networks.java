@@ -39,7 +39,7 @@ final class Networks {
         this.vpcNames = cache(executor, ids -> names(api.vpcs(ids), Vpc::vpcId, Vpc::tags));
     }
 
-    /** Starts the calls. The result waits for the network of one of these ENIs. */
+    /** Starts the calls. The returned function waits for the network of one of these ENIs. */
     Function<InstanceNetworkInterface, Network> request(List<InstanceNetworkInterface> enis) {
         Function<String, String> subnet = subnetNames.request(enis.stream().map(InstanceNetworkInterface::subnetId));
         Function<String, String> vpc = vpcNames.request(enis.stream().map(InstanceNetworkInterface::vpcId));
@@ -65,8 +65,8 @@ final class Networks {
 
     private static BatchCache<String, String> cache(
             Executor executor, Function<List<String>, Map<String, String>> fetch) {
-        BatchSize size = new BatchSize(Ec2Api.MOST_FILTER_VALUES);
-        return new BatchCache<>(LIFETIME, Ec2Api.MOST_FILTER_VALUES, executor, ids -> {
+        BatchSize size = new BatchSize(Ec2Api.MAX_FILTER_VALUES);
+        return new BatchCache<>(LIFETIME, Ec2Api.MAX_FILTER_VALUES, executor, ids -> {
             Map<String, String> names = new HashMap<>();
             size.forEach(ids, batch -> names.putAll(fetch.apply(batch)));
             return listed(names);
@@ -83,7 +83,7 @@ final class Networks {
         return Ec2Api.tags(tags).getOrDefault("Name", "");
     }
 
-    /** A name that is unknown is not an empty one: a selector would pass the network over, and move the Node. */
+    /** An unknown name must not count as an empty one: a selector would skip the network, and move the Node. */
     private static Function<String, String> listed(Map<String, String> names) {
         return id -> Optional.ofNullable(names.get(id))
                 .orElseThrow(() -> new CloudException(

@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import software.amazon.awssdk.regions.Region;
 
-/** What a Node's name says about its region. Addresses repeat in every region, and the first labels of names with them. */
+/** What a Node's name says about its region. First labels such as ip-10-0-0-1 repeat in every region. */
 final class NodeNames {
     private static final Pattern EC2_DOMAIN = Pattern.compile("\\.([^.]+)\\.compute\\.internal$");
 
@@ -24,7 +24,7 @@ final class NodeNames {
                         .formatted(Text.quote(name), Text.printable(named.get(0)), region));
     }
 
-    /** Any domain but EC2's own names a region only by a label that is one, or is one of its zones. */
+    /** In a domain other than EC2's own, only a label that is a known region or zone counts. */
     private static List<String> regionsIn(String name) {
         Matcher own = EC2_DOMAIN.matcher(name);
         if (own.find()) {

@@ -24,7 +24,7 @@ final class OwnCluster {
         this.known = configured.clusterId().isEmpty() ? null : new Identity(List.of(configured), "");
     }
 
-    /** Throws if EC2 fails, since the instance may have a tag all the same. */
+    /** Throws if EC2 fails, since the instance may still have a tag. */
     synchronized Identity identity() {
         Identity identity = known;
         if (identity == null) {
@@ -104,7 +104,7 @@ final class OwnCluster {
         }
 
         /** The text, followed by the remark if there is one. */
-        String remarkAfter(String text) {
+        String withRemark(String text) {
             return remark.isEmpty() ? text : text + ". " + remark;
         }
     }

@@ -19,12 +19,12 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import software.amazon.awssdk.services.ec2.model.Instance;
 
-/** The source of the labels that upstream gives. */
+/** Gives the zone, instance type and topology labels that upstream sets. */
 final class Placements {
     private static final String ZONE_ID = "topology.k8s.aws/zone-id";
     private static final String LAYER = "topology.k8s.aws/network-node-layer-";
 
-    /** A zone's ID never changes, so that sweeps do not ask again. */
+    /** A zone's ID never changes, so a sweep does not clear it. */
     private static final Duration LIFETIME = Duration.ofHours(24);
 
     private final Ec2Api api;
@@ -42,7 +42,7 @@ final class Placements {
         });
     }
 
-    /** Starts the calls. The result waits for the placement of one of these hits. */
+    /** Starts the calls. The returned function waits for the placement of one of these instances. */
     Function<Matched<Instance>, Placement> request(List<Matched<Instance>> matches) {
         Function<String, Map<String, String>> zoneIds = zoneIdsByRegion.request(
                 matches.stream().filter(Placements::needsZoneList).map(matched -> api.region()));

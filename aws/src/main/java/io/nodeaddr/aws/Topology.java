@@ -20,7 +20,7 @@ import software.amazon.awssdk.services.ec2.model.InstanceStateName;
 
 /** The network nodes above an instance, top layer first. Only instance types that can have any cost a call. */
 final class Topology {
-    /** As upstream, for answers and for refusals. */
+    /** How long upstream caches a topology, or a denied call. */
     private static final Duration LIFETIME = Duration.ofHours(24);
 
     /** Upstream's default for {@code SupportedTopologyInstanceTypePattern}. */
@@ -32,16 +32,16 @@ final class Topology {
     private final Ec2Api api;
     private final Pattern required;
     private final BatchCache<Launch, List<String>> layers;
-    private final BatchSize size = new BatchSize(Ec2Api.MOST_TOPOLOGY_IDS);
+    private final BatchSize size = new BatchSize(Ec2Api.MAX_TOPOLOGY_IDS);
     private volatile Instant refusedUntil = Instant.MIN;
 
     Topology(Ec2Api api, Optional<Pattern> required, Executor executor) {
         this.api = api;
         this.required = required.orElse(USUAL_TYPES);
-        this.layers = new BatchCache<>(LIFETIME, Ec2Api.MOST_TOPOLOGY_IDS, executor, this::fetch);
+        this.layers = new BatchCache<>(LIFETIME, Ec2Api.MAX_TOPOLOGY_IDS, executor, this::fetch);
     }
 
-    /** Starts the calls. The result waits for the layers of one of these instances. */
+    /** Starts the calls. The returned function waits for the layers of one of these instances. */
     Function<Instance, List<String>> request(List<Instance> instances) {
         Function<Launch, List<String>> answers =
                 layers.request(instances.stream().filter(this::canHaveAny).map(Launch::of));

@@ -4,8 +4,8 @@ import io.nodeaddr.cloud.Cloud;
 import io.nodeaddr.cloud.CloudProvider;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.FakeCloud;
-import io.nodeaddr.testkit.FakeEc2;
 import io.nodeaddr.testkit.contract.CloudContract;
+import io.nodeaddr.testkit.ec2.FakeEc2;
 import java.time.Duration;
 
 class AwsContractTest extends CloudContract {

@@ -8,7 +8,7 @@ import com.azure.resourcemanager.compute.models.InstanceViewTypes;
 import com.azure.resourcemanager.network.fluent.NetworkInterfacesClient;
 import com.azure.resourcemanager.network.fluent.PublicIpAddressesClient;
 import com.azure.resourcemanager.network.fluent.models.VirtualNetworkInner;
-import io.nodeaddr.azure.ArmResource.Card;
+import io.nodeaddr.azure.ArmResource.NetworkInterface;
 import io.nodeaddr.azure.ArmResource.PublicIp;
 import io.nodeaddr.azure.ArmResource.ScaleSet;
 import io.nodeaddr.azure.ArmResource.Vm;
@@ -20,22 +20,22 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * The calls that are made to Resource Manager. What belongs to a uniform scale set has calls of its own, and is in none
+ * The calls to Resource Manager. What belongs to a uniform scale set has calls of its own, and is in none
  * of its group's lists. A list is read for as long as {@code more} asks for the next page.
  */
 record Arm(Session session, String nameTag) {
-    Optional<Vm> vm(Ref ref) {
+    Optional<Vm> vm(ResourceId ref) {
         InstanceViewTypes view = InstanceViewTypes.INSTANCE_VIEW;
-        return ref.home().isScaleSet()
+        return ref.scope().isScaleSet()
                 ? session.get(
-                        Resource.SET_VMS,
+                        ResourceType.SET_VMS,
                         ref,
                         vm -> Vm.ofSet(vm, nameTag),
                         context -> session.compute()
                                 .getVirtualMachineScaleSetVMs()
                                 .getWithResponse(ref.group(), ref.name(0), ref.name(1), view, context))
                 : session.get(
-                        Resource.VMS,
+                        ResourceType.VMS,
                         ref,
                         vm -> Vm.of(vm, nameTag),
                         context -> session.compute()
@@ -43,63 +43,64 @@ record Arm(Session session, String nameTag) {
                                 .getByResourceGroupWithResponse(ref.group(), ref.name(0), view, context));
     }
 
-    void vms(ListScope home, Predicate<List<Vm>> more) {
-        if (home.isScaleSet()) {
+    void vms(ListScope scope, Predicate<List<Vm>> more) {
+        if (scope.isScaleSet()) {
             session.list(
-                    Resource.SET_VMS,
-                    home,
+                    ResourceType.SET_VMS,
+                    scope,
                     vm -> Vm.ofSet(vm, nameTag),
                     more,
                     context -> session.compute()
                             .getVirtualMachineScaleSetVMs()
-                            .list(home.group(), home.scaleSet(), null, null, "instanceView", context));
+                            .list(scope.group(), scope.scaleSet(), null, null, "instanceView", context));
         } else {
             session.list(
-                    Resource.VMS,
-                    home,
+                    ResourceType.VMS,
+                    scope,
                     vm -> Vm.of(vm, nameTag),
                     more,
                     context -> session.compute()
                             .getVirtualMachines()
-                            .listByResourceGroup(home.group(), null, null, context));
+                            .listByResourceGroup(scope.group(), null, null, context));
         }
     }
 
-    Optional<Card> nic(Ref ref) {
-        return ref.home().isScaleSet()
+    Optional<NetworkInterface> nic(ResourceId ref) {
+        return ref.scope().isScaleSet()
                 ? session.get(
-                        Resource.SET_VM_NICS,
+                        ResourceType.SET_VM_NICS,
                         ref,
-                        Card::of,
-                        context -> nics(ref.home())
+                        NetworkInterface::of,
+                        context -> nics(ref.scope())
                                 .getVirtualMachineScaleSetNetworkInterfaceWithResponse(
                                         ref.group(), ref.name(0), ref.name(1), ref.name(2), null, context))
                 : session.get(
-                        Resource.NICS,
+                        ResourceType.NICS,
                         ref,
-                        Card::of,
-                        context -> nics(ref.home())
+                        NetworkInterface::of,
+                        context -> nics(ref.scope())
                                 .getByResourceGroupWithResponse(ref.group(), ref.name(0), null, context));
     }
 
-    void nics(ListScope home, Predicate<List<Card>> more) {
+    void nics(ListScope scope, Predicate<List<NetworkInterface>> more) {
         session.list(
-                home.isScaleSet() ? Resource.SET_NICS : Resource.NICS,
-                home,
-                Card::of,
+                scope.isScaleSet() ? ResourceType.SET_NICS : ResourceType.NICS,
+                scope,
+                NetworkInterface::of,
                 more,
-                context -> home.isScaleSet()
-                        ? nics(home).listVirtualMachineScaleSetNetworkInterfaces(home.group(), home.scaleSet(), context)
-                        : nics(home).listByResourceGroup(home.group(), context));
+                context -> scope.isScaleSet()
+                        ? nics(scope)
+                                .listVirtualMachineScaleSetNetworkInterfaces(scope.group(), scope.scaleSet(), context)
+                        : nics(scope).listByResourceGroup(scope.group(), context));
     }
 
-    Optional<PublicIp> publicIp(Ref ref) {
-        return ref.home().isScaleSet()
+    Optional<PublicIp> publicIp(ResourceId ref) {
+        return ref.scope().isScaleSet()
                 ? session.get(
-                        Resource.SET_VM_PUBLIC_IPS,
+                        ResourceType.SET_VM_PUBLIC_IPS,
                         ref,
                         PublicIp::of,
-                        context -> publicIps(ref.home())
+                        context -> publicIps(ref.scope())
                                 .getVirtualMachineScaleSetPublicIpAddressWithResponse(
                                         ref.group(),
                                         ref.name(0),
@@ -110,28 +111,28 @@ record Arm(Session session, String nameTag) {
                                         null,
                                         context))
                 : session.get(
-                        Resource.PUBLIC_IPS,
+                        ResourceType.PUBLIC_IPS,
                         ref,
                         PublicIp::of,
-                        context -> publicIps(ref.home())
+                        context -> publicIps(ref.scope())
                                 .getByResourceGroupWithResponse(ref.group(), ref.name(0), null, context));
     }
 
-    void publicIps(ListScope home, Predicate<List<PublicIp>> more) {
+    void publicIps(ListScope scope, Predicate<List<PublicIp>> more) {
         session.list(
-                home.isScaleSet() ? Resource.SET_PUBLIC_IPS : Resource.PUBLIC_IPS,
-                home,
+                scope.isScaleSet() ? ResourceType.SET_PUBLIC_IPS : ResourceType.PUBLIC_IPS,
+                scope,
                 PublicIp::of,
                 more,
-                context -> home.isScaleSet()
-                        ? publicIps(home)
-                                .listVirtualMachineScaleSetPublicIpAddresses(home.group(), home.scaleSet(), context)
-                        : publicIps(home).listByResourceGroup(home.group(), context));
+                context -> scope.isScaleSet()
+                        ? publicIps(scope)
+                                .listVirtualMachineScaleSetPublicIpAddresses(scope.group(), scope.scaleSet(), context)
+                        : publicIps(scope).listByResourceGroup(scope.group(), context));
     }
 
     List<ScaleSet> uniformSets(ListScope group) {
         List<ScaleSet> sets = all(
-                Resource.SCALE_SETS,
+                ResourceType.SCALE_SETS,
                 group,
                 ScaleSet::of,
                 context -> session.compute().getVirtualMachineScaleSets().listByResourceGroup(group.group(), context));
@@ -141,7 +142,7 @@ record Arm(Session session, String nameTag) {
     /** The IDs of the subnets of the group's virtual networks. */
     List<String> subnets(ListScope group) {
         return all(
-                        Resource.NETWORKS,
+                        ResourceType.NETWORKS,
                         group,
                         VirtualNetworkInner::subnets,
                         context ->
@@ -154,21 +155,21 @@ record Arm(Session session, String nameTag) {
     }
 
     private <M, T> List<T> all(
-            Resource type, ListScope home, Function<M, T> slim, Function<Context, PagedIterable<M>> request) {
+            ResourceType type, ListScope scope, Function<M, T> convert, Function<Context, PagedIterable<M>> request) {
         List<T> all = new ArrayList<>();
         Predicate<List<T>> keep = page -> {
             all.addAll(page);
             return true;
         };
-        session.list(type, home, slim, keep, request);
+        session.list(type, scope, convert, keep, request);
         return all;
     }
 
-    private NetworkInterfacesClient nics(ListScope home) {
-        return session.network(home).getNetworkInterfaces();
+    private NetworkInterfacesClient nics(ListScope scope) {
+        return session.network(scope).getNetworkInterfaces();
     }
 
-    private PublicIpAddressesClient publicIps(ListScope home) {
-        return session.network(home).getPublicIpAddresses();
+    private PublicIpAddressesClient publicIps(ListScope scope) {
+        return session.network(scope).getPublicIpAddresses();
     }
 }

@@ -23,9 +23,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The little that is kept of the SDK's large models. Text that a reply lacks is empty. */
+/** The few fields that are kept of the SDK's large models. Text that a reply lacks is empty. */
 sealed interface ArmResource {
-    Ref ref();
+    ResourceId ref();
 
     /**
      * A VM of any kind.
@@ -33,7 +33,7 @@ sealed interface ArmResource {
      * @param zone as in the Node's label. For a VM in no zone that is the fault domain, which a group's list lacks
      */
     record Vm(
-            Ref ref,
+            ResourceId ref,
             String providerId,
             String name,
             String computerName,
@@ -42,8 +42,8 @@ sealed interface ArmResource {
             String size,
             String location,
             String zone,
-            List<Ref> nics,
-            Optional<Ref> primaryNic)
+            List<ResourceId> nics,
+            Optional<ResourceId> primaryNic)
             implements ArmResource {
         static Vm of(VirtualMachineInner vm, String nameTag) {
             return of(
@@ -81,8 +81,8 @@ sealed interface ArmResource {
             List<NetworkInterfaceReference> nics = orNone(network == null ? null : network.networkInterfaces());
             String location = lower(vm.location());
             return new Vm(
-                    Ref.of(vm.id()),
-                    Ref.providerIdOf(vm.id()),
+                    ResourceId.of(vm.id()),
+                    ResourceId.providerIdOf(vm.id()),
                     lower(vm.name()),
                     lower(os == null ? null : os.computerName()),
                     tag(vm, nameTag),
@@ -93,20 +93,21 @@ sealed interface ArmResource {
                             .findFirst()
                             .map(zone -> location + "-" + zone)
                             .orElse(Objects.toString(faultDomain, "")),
-                    nics.stream().map(nic -> Ref.of(nic.id())).toList(),
+                    nics.stream().map(nic -> ResourceId.of(nic.id())).toList(),
                     nics.stream()
                             .filter(nic -> Boolean.TRUE.equals(nic.primary()))
                             .findFirst()
-                            .map(nic -> Ref.of(nic.id())));
+                            .map(nic -> ResourceId.of(nic.id())));
         }
     }
 
     /** A NIC. All of its configurations are in one subnet. */
-    record Card(Ref ref, boolean primary, String subnetId, List<IpConfig> configs) implements ArmResource {
-        static Card of(NetworkInterfaceInner nic) {
+    record NetworkInterface(ResourceId ref, boolean primary, String subnetId, List<IpConfig> configs)
+            implements ArmResource {
+        static NetworkInterface of(NetworkInterfaceInner nic) {
             List<NetworkInterfaceIpConfigurationInner> configs = orNone(nic.ipConfigurations());
-            return new Card(
-                    Ref.of(nic.id()),
+            return new NetworkInterface(
+                    ResourceId.of(nic.id()),
                     Boolean.TRUE.equals(nic.primary()),
                     configs.stream()
                             .flatMap(config -> Stream.ofNullable(config.subnet()))
@@ -118,34 +119,36 @@ sealed interface ArmResource {
     }
 
     /** One of a NIC's IP configurations. Its address may be a CIDR block. */
-    record IpConfig(String address, boolean primary, Optional<Ref> publicIp) {
+    record IpConfig(String address, boolean primary, Optional<ResourceId> publicIp) {
         static IpConfig of(NetworkInterfaceIpConfigurationInner config) {
             return new IpConfig(
                     nullToEmpty(config.privateIpAddress()),
                     Boolean.TRUE.equals(config.primary()),
-                    Optional.ofNullable(config.publicIpAddress()).map(ip -> Ref.of(ip.id())));
+                    Optional.ofNullable(config.publicIpAddress()).map(ip -> ResourceId.of(ip.id())));
         }
     }
 
     /** A dynamic one has no address while its VM is deallocated. */
-    record PublicIp(Ref ref, String address) implements ArmResource {
+    record PublicIp(ResourceId ref, String address) implements ArmResource {
         static PublicIp of(PublicIpAddressInner ip) {
-            return new PublicIp(Ref.of(ip.id()), nullToEmpty(ip.ipAddress()));
+            return new PublicIp(ResourceId.of(ip.id()), nullToEmpty(ip.ipAddress()));
         }
     }
 
     /** A scale set. The computer names in a uniform one start with its prefix. */
-    record ScaleSet(Ref ref, boolean uniform, String prefix) implements ArmResource {
+    record ScaleSet(ResourceId ref, boolean uniform, String prefix) implements ArmResource {
         static ScaleSet of(VirtualMachineScaleSetInner set) {
             String prefix = Optional.ofNullable(set.virtualMachineProfile())
                     .map(VirtualMachineScaleSetVMProfile::osProfile)
                     .map(VirtualMachineScaleSetOSProfile::computerNamePrefix)
                     .orElse(set.name());
             return new ScaleSet(
-                    Ref.of(set.id()), !OrchestrationMode.FLEXIBLE.equals(set.orchestrationMode()), lower(prefix));
+                    ResourceId.of(set.id()),
+                    !OrchestrationMode.FLEXIBLE.equals(set.orchestrationMode()),
+                    lower(prefix));
         }
 
-        ListScope home() {
+        ListScope scope() {
             return new ListScope(ref.subscription(), ref.group(), ref.name(0));
         }
     }

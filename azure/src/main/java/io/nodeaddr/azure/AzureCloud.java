@@ -16,7 +16,7 @@ import java.util.function.BiConsumer;
 /** One Azure subscription. */
 final class AzureCloud implements Cloud {
     /** Asking for a VM proves the token, the subscription and the permission, even if there is none. */
-    private static final String TRIAL_NAME = "nodeaddr-access-check";
+    private static final String CHECK_NAME = "nodeaddr-access-check";
 
     private final AzureConfig config;
     private final Http http;
@@ -27,9 +27,9 @@ final class AzureCloud implements Cloud {
         this.config = config;
         this.http = new Http(config.transport());
         this.arm = new Arm(
-                new Session(config.site().subscription(), config.cloud(), config.credential(), http, calls, clock),
+                new Session(config.cluster().subscription(), config.cloud(), config.credential(), http, calls, clock),
                 nameTag);
-        this.finder = new InstanceFinder(arm, config.site());
+        this.finder = new InstanceFinder(arm, config.cluster());
     }
 
     @Override
@@ -39,27 +39,28 @@ final class AzureCloud implements Cloud {
 
     @Override
     public String logIn() {
-        Site site = config.site();
-        arm.vm(new Ref(site.subscription(), site.group(), List.of(TRIAL_NAME)));
+        ClusterScope cluster = config.cluster();
+        arm.vm(new ResourceId(cluster.subscription(), cluster.group(), List.of(CHECK_NAME)));
         return "%s, subscription %s, resource group %s"
-                .formatted(config.credential().title(), site.subscription(), site.group());
+                .formatted(config.credential().title(), cluster.subscription(), cluster.group());
     }
 
     @Override
     public List<Permission> checkPermissions() {
         ListScope group =
-                new ListScope(config.site().subscription(), config.site().group(), "");
-        List<Permission> tried = new ArrayList<>(tryLists(group, Resource.VMS, Resource.NICS, Resource.PUBLIC_IPS));
-        if (config.site().hasUniformSets()) {
+                new ListScope(config.cluster().subscription(), config.cluster().group(), "");
+        List<Permission> tried =
+                new ArrayList<>(tryLists(group, ResourceType.VMS, ResourceType.NICS, ResourceType.PUBLIC_IPS));
+        if (config.cluster().hasUniformSets()) {
             List<ScaleSet> sets = new ArrayList<>();
             tried.add(Permission.tried(
-                    Resource.SCALE_SETS.permission(), true, () -> sets.addAll(arm.uniformSets(group))));
+                    ResourceType.SCALE_SETS.permission(), true, () -> sets.addAll(arm.uniformSets(group))));
             sets.stream()
                     .limit(1)
-                    .forEach(set -> tried.addAll(
-                            tryLists(set.home(), Resource.SET_VMS, Resource.SET_NICS, Resource.SET_PUBLIC_IPS)));
+                    .forEach(set -> tried.addAll(tryLists(
+                            set.scope(), ResourceType.SET_VMS, ResourceType.SET_NICS, ResourceType.SET_PUBLIC_IPS)));
         }
-        tried.add(Permission.tried(Resource.NETWORKS.permission(), false, this::networks));
+        tried.add(Permission.tried(ResourceType.NETWORKS.permission(), false, this::networks));
         return tried;
     }
 
@@ -79,10 +80,10 @@ final class AzureCloud implements Cloud {
         http.close();
     }
 
-    private List<Permission> tryLists(ListScope home, Resource vms, Resource nics, Resource publicIps) {
+    private List<Permission> tryLists(ListScope scope, ResourceType vms, ResourceType nics, ResourceType publicIps) {
         return List.of(
-                Permission.tried(vms.permission(), true, () -> arm.vms(home, page -> false)),
-                Permission.tried(nics.permission(), true, () -> arm.nics(home, page -> false)),
-                Permission.tried(publicIps.permission(), true, () -> arm.publicIps(home, page -> false)));
+                Permission.tried(vms.permission(), true, () -> arm.vms(scope, page -> false)),
+                Permission.tried(nics.permission(), true, () -> arm.nics(scope, page -> false)),
+                Permission.tried(publicIps.permission(), true, () -> arm.publicIps(scope, page -> false)));
     }
 }

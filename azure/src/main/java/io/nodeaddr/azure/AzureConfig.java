@@ -18,9 +18,9 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 
-/** The keys of azure.json that bear on nodes. */
+/** The keys of azure.json that concern Nodes. */
 record AzureConfig(
-        Site site,
+        ClusterScope cluster,
         ListScope networks,
         CloudChoice cloud,
         Credential credential,
@@ -32,20 +32,20 @@ record AzureConfig(
     static AzureConfig read(ConfFile file, Environment environment, Duration timeout) {
         Variables variables = new Variables(file, environment);
         AzureJson json = AzureJson.of(file);
-        Site site = new Site(
+        ClusterScope cluster = new ClusterScope(
                 json.requiredName("subscriptionId"), json.requiredName("resourceGroup"), hasUniformSets(json, file));
         Tls tls = Tls.trusting(variables.systemRoots());
         AzureConfig config = new AzureConfig(
-                site,
+                cluster,
                 new ListScope(
-                        json.name("networkResourceSubscriptionID").orElse(site.subscription()),
-                        json.name("vnetResourceGroup").orElse(site.group()),
+                        json.name("networkResourceSubscriptionID").orElse(cluster.subscription()),
+                        json.name("vnetResourceGroup").orElse(cluster.group()),
                         ""),
                 CloudChoice.read(json, variables),
                 Credential.read(json, variables),
                 new Transport(timeout, tls, variables.httpsProxy(), SystemRoots.FIX),
                 AzureTraits.read(json));
-        json.warnOfSlips();
+        json.warnOfTypos();
         return config;
     }
 

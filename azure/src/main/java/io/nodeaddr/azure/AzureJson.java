@@ -82,7 +82,7 @@ final class AzureJson {
     }
 
     static String checkedName(String key, Setting<String> setting) {
-        if (!Ref.NAME.matcher(setting.value()).matches()) {
+        if (!ResourceId.NAME.matcher(setting.value()).matches()) {
             throw Section.invalid(key, setting, "Use only letters, digits and - _ . ( ), and no whole resource ID.");
         }
         return setting.value();
@@ -100,8 +100,8 @@ final class AzureJson {
         return new ConfException(map.origin(), problem);
     }
 
-    /** Call this last. Most of the file's keys are the CCM's alone, so only a near miss is named. */
-    void warnOfSlips() {
+    /** Call this last. Only the CCM uses most of the file's keys, so only a near miss gets a warning. */
+    void warnOfTypos() {
         List<String> unset =
                 asked.stream().filter(key -> map.placeOf(key).isEmpty()).toList();
         for (String key : map.keys()) {

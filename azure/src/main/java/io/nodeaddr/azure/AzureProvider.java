@@ -46,7 +46,7 @@ public final class AzureProvider implements CloudProvider {
 
     @Override
     public boolean owns(String providerId) {
-        return providerId.startsWith(Ref.SCHEME);
+        return providerId.startsWith(ResourceId.SCHEME);
     }
 
     @Override

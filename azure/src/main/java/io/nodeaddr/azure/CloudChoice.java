@@ -17,14 +17,14 @@ import java.util.function.UnaryOperator;
 
 /**
  * Which of the Azure clouds the settings name. As in the CCM, each endpoint comes from the environment file, else from
- * the directory, else from those that are built in.
+ * Resource Manager's metadata, else from the built-in table.
  *
  * @param name as written, or empty
- * @param directory a Resource Manager to ask for the endpoints
+ * @param metadataUrl a Resource Manager to ask for the endpoints
  * @param written what the environment file of an Azure Stack gives
  * @param isStack whether it has only the older API versions of Azure Stack Hub
  */
-record CloudChoice(String name, Optional<String> directory, Endpoints written, boolean isStack) {
+record CloudChoice(String name, Optional<String> metadataUrl, Endpoints written, boolean isStack) {
     private static final String STACK = "AzureStackCloud";
     private static final String FILE_VARIABLE = "AZURE_ENVIRONMENT_FILEPATH";
     private static final Map<String, Endpoints> KNOWN = Map.of(
@@ -39,20 +39,21 @@ record CloudChoice(String name, Optional<String> directory, Endpoints written, b
         String name = cloud.map(Setting::value).orElse("").strip();
         boolean isStack = name.equalsIgnoreCase(STACK);
         boolean hasOldApis = !json.isOn("disableAzureStackCloud") && isStack;
-        Optional<String> directory = json.plain("resourceManagerEndpoint").map(url -> directory(url, variables.file()));
+        Optional<String> metadataUrl =
+                json.plain("resourceManagerEndpoint").map(url -> metadataUrl(url, variables.file()));
         Optional<Setting<String>> path = isStack ? variables.plain(FILE_VARIABLE) : Optional.empty();
         if (path.isPresent()) {
-            Endpoints written = fromFile(path.get(), variables.environment(), directory.isPresent());
-            if (directory.isEmpty() && !written.isWhole()) {
+            Endpoints written = fromFile(path.get(), variables.environment(), metadataUrl.isPresent());
+            if (metadataUrl.isEmpty() && !written.isWhole()) {
                 variables
                         .file()
                         .warn(
                                 Origin.of(path.get().value()),
                                 "this file lacks resourceManagerEndpoint, activeDirectoryEndpoint or tokenAudience, so public Azure's is used, as in the CCM.");
             }
-            return new CloudChoice(name, directory.filter(unused -> !written.isWhole()), written, hasOldApis);
+            return new CloudChoice(name, metadataUrl.filter(unused -> !written.isWhole()), written, hasOldApis);
         }
-        if (cloud.isPresent() && builtIn(name).isEmpty() && directory.isEmpty()) {
+        if (cloud.isPresent() && builtIn(name).isEmpty() && metadataUrl.isEmpty()) {
             if (isStack) {
                 throw new ConfException(
                         cloud.get().origin(),
@@ -66,10 +67,10 @@ record CloudChoice(String name, Optional<String> directory, Endpoints written, b
                             "cloud %s is unknown, so AzurePublicCloud is used. The others are AzureUSGovernmentCloud, AzureChinaCloud and %s."
                                     .formatted(Text.quote(name), STACK));
         }
-        return new CloudChoice(name, directory, Endpoints.NONE, hasOldApis);
+        return new CloudChoice(name, metadataUrl, Endpoints.NONE, hasOldApis);
     }
 
-    /** Whether an entry of the directory is this cloud's. Public Azure calls its own AzureCloud. */
+    /** Whether an entry of the metadata is this cloud's. Public Azure calls its own AzureCloud. */
     boolean isCalled(String entry) {
         return name.isEmpty()
                 || name.equalsIgnoreCase(entry)
@@ -81,7 +82,7 @@ record CloudChoice(String name, Optional<String> directory, Endpoints written, b
     }
 
     Endpoints endpoints(Endpoints discovered) {
-        return written.over(discovered).over(builtIn(name).orElse(Endpoints.PUBLIC));
+        return written.orElse(discovered).orElse(builtIn(name).orElse(Endpoints.PUBLIC));
     }
 
     private static Optional<Endpoints> builtIn(String name) {
@@ -89,7 +90,7 @@ record CloudChoice(String name, Optional<String> directory, Endpoints written, b
     }
 
     /** The error does not quote the URL, which may hold a password. */
-    private static String directory(Setting<String> url, ConfFile file) {
+    private static String metadataUrl(Setting<String> url, ConfFile file) {
         String base = Urls.base(url.value())
                 .orElseThrow(
                         () -> new ConfException(

@@ -12,7 +12,7 @@ import java.util.function.BinaryOperator;
 sealed interface Credential {
     String title();
 
-    /** The first that is set, in the CCM's order. A variable overrides its key. */
+    /** Returns the first credential that is set, in the CCM's order. A variable overrides its key. */
     static Credential read(AzureJson json, Variables variables) {
         boolean isFederated = json.isOn("useFederatedWorkloadIdentityExtension");
         Optional<Setting<String>> tokenFile = variables

@@ -40,8 +40,8 @@ record Endpoints(String resourceManager, String login, String audience) {
         return !resourceManager.isEmpty() && !login.isEmpty() && !audience.isEmpty();
     }
 
-    /** Takes what these lack from the others. */
-    Endpoints over(Endpoints others) {
+    /** Fills each empty part from the others. */
+    Endpoints orElse(Endpoints others) {
         return new Endpoints(
                 resourceManager.isEmpty() ? others.resourceManager : resourceManager,
                 login.isEmpty() ? others.login : login,

@@ -26,12 +26,12 @@ final class InstanceFinder {
     private static final int PARALLELISM = 4;
 
     private final Arm arm;
-    private final Site site;
+    private final ClusterScope cluster;
     private final InstanceMapper mapper = new InstanceMapper();
 
-    InstanceFinder(Arm arm, Site site) {
+    InstanceFinder(Arm arm, ClusterScope cluster) {
         this.arm = arm;
-        this.site = site;
+        this.cluster = cluster;
     }
 
     void find(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer) {
@@ -51,16 +51,17 @@ final class InstanceFinder {
     private void search(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer, Matching matching) {
         Search.run(nodes, answer, PARALLELISM, search -> {
             VmSearch vms = new VmSearch(arm, search, mapper);
-            List<Matched<Ref>> wanted = new ArrayList<>();
+            List<Matched<ResourceId>> wanted = new ArrayList<>();
             Map<ListScope, List<NodeIdentity>> named = new HashMap<>();
             for (NodeIdentity node : nodes) {
-                Optional<Ref> vm = vmOf(node.providerId());
+                Optional<ResourceId> vm = vmOf(node.providerId());
                 if (vm.isPresent()) {
                     wanted.add(new Matched<>(node, vm.get(), Match.PROVIDER_ID));
                 } else if (!node.hasProviderId()
-                        && Ref.NAME.matcher(groupOf(node)).matches()) {
+                        && ResourceId.NAME.matcher(groupOf(node)).matches()) {
                     named.computeIfAbsent(
-                                    new ListScope(site.subscription(), groupOf(node), ""), unused -> new ArrayList<>())
+                                    new ListScope(cluster.subscription(), groupOf(node), ""),
+                                    unused -> new ArrayList<>())
                             .add(node);
                 } else {
                     search.answer(node, new Lookup.Missing(whyNoneFits(node)));
@@ -77,7 +78,7 @@ final class InstanceFinder {
             List<NodeIdentity> rest = new ArrayList<>();
             for (NodeIdentity node : nodes) {
                 Optional<Vm> own =
-                        nodes.size() <= ListOrGet.FEW ? NameSearch.direct(arm, group, node) : Optional.empty();
+                        nodes.size() <= ListOrGet.FEW ? NameSearch.getByName(arm, group, node) : Optional.empty();
                 own.ifPresentOrElse(vm -> vms.start(List.of(vms.found(node, vm, Match.NAME))), () -> rest.add(node));
             }
             if (!rest.isEmpty()) {
@@ -88,8 +89,8 @@ final class InstanceFinder {
 
     private void findInLists(
             ListScope group, List<NodeIdentity> nodes, Matching matching, Search search, VmSearch vms) {
-        NameSearch names = new NameSearch(arm, group, site.hasUniformSets(), nodes);
-        List<Matched<Ref>> wanted = new ArrayList<>();
+        NameSearch names = new NameSearch(arm, group, cluster.hasUniformSets(), nodes);
+        List<Matched<ResourceId>> wanted = new ArrayList<>();
         for (NodeIdentity node : nodes) {
             Candidates<Vm> best = matching.best(names, node);
             best.only()
@@ -109,24 +110,25 @@ final class InstanceFinder {
                 .formatted(group, Text.quote(node.name()), GROUP_LABEL);
     }
 
-    private Optional<Ref> vmOf(String providerId) {
-        return Ref.ofProviderId(providerId).filter(vm -> vm.subscription().equalsIgnoreCase(site.subscription()));
+    private Optional<ResourceId> vmOf(String providerId) {
+        return ResourceId.ofProviderId(providerId)
+                .filter(vm -> vm.subscription().equalsIgnoreCase(cluster.subscription()));
     }
 
     private String groupOf(NodeIdentity node) {
         String labelled = node.labels().getOrDefault(GROUP_LABEL, "");
-        return labelled.isEmpty() ? site.group() : labelled;
+        return labelled.isEmpty() ? cluster.group() : labelled;
     }
 
     private String whyNoneFits(NodeIdentity node) {
         if (!node.hasProviderId()) {
             return "no resource group can be named " + Text.quote(groupOf(node));
         }
-        return Ref.ofProviderId(node.providerId())
+        return ResourceId.ofProviderId(node.providerId())
                 .map(vm -> "its providerID names a VM in subscription %s, and subscriptionId is %s"
-                        .formatted(Text.quote(vm.subscription()), Text.quote(site.subscription())))
+                        .formatted(Text.quote(vm.subscription()), Text.quote(cluster.subscription())))
                 .orElse("providerID %s is not of the form %s"
-                        .formatted(Text.quote(node.providerId()), Ref.PROVIDER_ID_FORMS));
+                        .formatted(Text.quote(node.providerId()), ResourceId.PROVIDER_ID_FORMS));
     }
 
     private interface Matching {

@@ -4,8 +4,8 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
-import io.nodeaddr.azure.ArmResource.Card;
 import io.nodeaddr.azure.ArmResource.IpConfig;
+import io.nodeaddr.azure.ArmResource.NetworkInterface;
 import io.nodeaddr.azure.ArmResource.Vm;
 import io.nodeaddr.cloud.CloudException;
 import io.nodeaddr.cloud.CloudException.Kind;
@@ -31,7 +31,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Turns a VM and its parts into an instance. Those that are alike share their networks and placements. */
+/** Turns a VM and its parts into an instance. Equal networks and placements are interned, to save memory. */
 final class InstanceMapper {
     private static final Pattern SUBNET = Pattern.compile("(?i)(.*/virtualNetworks/([^/]+))/subnets/([^/]+)");
 
@@ -40,7 +40,7 @@ final class InstanceMapper {
     private final Cache<String, String> faultDomains =
             CacheBuilder.newBuilder().expireAfterAccess(Duration.ofHours(1)).build();
 
-    /** A subnet answers to its own name and ID, and to those of its virtual network. */
+    /** A subnet is selected by its own name or ID, or by those of its virtual network. */
     static Network network(String subnetId) {
         Matcher id = SUBNET.matcher(subnetId);
         if (!id.matches()) {
@@ -60,17 +60,17 @@ final class InstanceMapper {
         return domain;
     }
 
-    Instance instance(Vm vm, String zone, List<Card> cards, Function<Ref, String> publicIps) {
-        if (cards.isEmpty()) {
+    Instance instance(Vm vm, String zone, List<NetworkInterface> interfaces, Function<ResourceId, String> publicIps) {
+        if (interfaces.isEmpty()) {
             throw unreadable(vm.ref(), "no network interface");
         }
         // A uniform scale set may mark the primary NIC only on the NIC itself.
-        Predicate<Card> isPrimary =
-                card -> vm.primaryNic().map(card.ref()::equals).orElse(card.primary());
+        Predicate<NetworkInterface> isPrimary =
+                nic -> vm.primaryNic().map(nic.ref()::equals).orElse(nic.primary());
         List<Nic> nics = new ArrayList<>();
-        cards.stream()
-                .sorted(Comparator.comparing(card -> !isPrimary.test(card)))
-                .forEachOrdered(card -> nics.add(nic(card, nics.size(), publicIps)));
+        interfaces.stream()
+                .sorted(Comparator.comparing(nic -> !isPrimary.test(nic)))
+                .forEachOrdered(nic -> nics.add(toNic(nic, nics.size(), publicIps)));
         List<String> names = Stream.of(vm.name(), vm.computerName())
                 .filter(name -> !name.isEmpty())
                 .distinct()
@@ -87,8 +87,8 @@ final class InstanceMapper {
     }
 
     /** The first address of each family is the node's own. Azure CNI's pods have the others, or whole blocks. */
-    private Nic nic(Card card, int position, Function<Ref, String> publicIps) {
-        List<IpConfig> configs = new ArrayList<>(card.configs());
+    private Nic toNic(NetworkInterface nic, int position, Function<ResourceId, String> publicIps) {
+        List<IpConfig> configs = new ArrayList<>(nic.configs());
         configs.sort(Comparator.comparing(config -> !config.primary())); // a sole or an IPv6 one has no mark
         List<Nic.Address> addresses = new ArrayList<>();
         List<Cidr> blocks = new ArrayList<>();
@@ -96,29 +96,29 @@ final class InstanceMapper {
         for (IpConfig config : configs) {
             if (config.address().contains("/")) {
                 blocks.add(Cidr.parse(config.address())
-                        .orElseThrow(() -> unreadable(card.ref(), "the block " + Text.quote(config.address()))));
+                        .orElseThrow(() -> unreadable(nic.ref(), "the block " + Text.quote(config.address()))));
                 continue;
             } else if (config.address().isEmpty() && !config.primary()) {
                 continue; // a pod's address that is still being assigned must not hold the Node
             }
-            IpAddress ip = address(card.ref(), config.address());
+            IpAddress ip = address(nic.ref(), config.address());
             boolean isOwn = families.add(ip.family());
             List<Nic.PublicAddress> translated = config.publicIp().stream()
                     .map(publicIps)
                     .filter(text -> !text.isEmpty())
-                    .map(text -> new Nic.PublicAddress(address(card.ref(), text), isOwn && position == 0))
+                    .map(text -> new Nic.PublicAddress(address(nic.ref(), text), isOwn && position == 0))
                     .toList();
             addresses.add(new Nic.Address(ip, isOwn ? Nic.Mark.PRIMARY : Nic.Mark.SECONDARY, translated));
         }
-        Network network = networks.intern(network(card.subnetId()));
-        return new Nic(card.ref().name(), position, network, Nic.Kind.PLAIN, true, addresses, blocks);
+        Network network = networks.intern(network(nic.subnetId()));
+        return new Nic(nic.ref().name(), position, network, Nic.Kind.PLAIN, true, addresses, blocks);
     }
 
-    private static IpAddress address(Ref nic, String text) {
+    private static IpAddress address(ResourceId nic, String text) {
         return IpAddress.parse(text).orElseThrow(() -> unreadable(nic, "the address " + Text.quote(text)));
     }
 
-    private static CloudException unreadable(Ref resource, String what) {
+    private static CloudException unreadable(ResourceId resource, String what) {
         return new CloudException(Kind.MALFORMED, "Resource Manager describes %s with %s.".formatted(resource, what));
     }
 }

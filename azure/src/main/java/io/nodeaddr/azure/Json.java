@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 
-/** Looks into the replies that the SDK has no model for, or would take on trust. */
+/** Reads the replies that the SDK has no model for, or does not check. */
 final class Json {
     private Json() {}
 

@@ -43,7 +43,7 @@ record Login(CloudChoice cloud, Credential credential, Http http, CloudCalls cal
     private static final Pattern ERROR_NUMBER = Pattern.compile("AADSTS[0-9]{1,9}");
 
     Endpoints endpoints() {
-        return cloud.endpoints(cloud.directory()
+        return cloud.endpoints(cloud.metadataUrl()
                 .map(url -> calls.call("get_endpoints", () -> discover(url)))
                 .orElse(Endpoints.NONE));
     }
@@ -51,7 +51,7 @@ record Login(CloudChoice cloud, Credential credential, Http http, CloudCalls cal
     Tokens.Issued<AccessToken> token(Endpoints endpoints) {
         return calls.call("token", () -> {
             try {
-                // Built anew each time, or it would hand out a refused token until that expires.
+                // Built anew each time, since its cache would return a refused token until that expires.
                 AccessToken token = sdkCredential(endpoints)
                         .getTokenSync(new TokenRequestContext().addScopes(endpoints.audience() + "/.default"));
                 checkState(Request.fitsHeader(token.getToken()));
@@ -67,23 +67,23 @@ record Login(CloudChoice cloud, Credential credential, Http http, CloudCalls cal
         });
     }
 
-    private Endpoints discover(String directory) {
+    private Endpoints discover(String metadataUrl) {
         Reply reply = http.send(Request.get(
-                Session.SERVICE, URI.create(directory + "/metadata/endpoints?api-version=2019-05-01"), Map.of()));
+                Session.SERVICE, URI.create(metadataUrl + "/metadata/endpoints?api-version=2019-05-01"), Map.of()));
         String fix = " Check cloud and resourceManagerEndpoint.";
         if (!reply.isSuccess()) {
-            throw failure(directory + "/metadata/endpoints", reply, fix);
+            throw failure(metadataUrl + "/metadata/endpoints", reply, fix);
         }
         Supplier<CloudException> unusable = () -> new CloudException(
                 Kind.MALFORMED,
                 "%s/metadata/endpoints gives no HTTPS endpoints for cloud %s.%s"
-                        .formatted(directory, Text.quote(cloud.name()), fix));
+                        .formatted(metadataUrl, Text.quote(cloud.name()), fix));
         if (!(Json.of(reply) instanceof List<?> entries)) {
             throw unusable.get();
         }
         for (Object entry : entries) {
             if (cloud.isCalled(Json.text(entry, "name"))) {
-                return endpointsIn(entry, directory).orElseThrow(unusable);
+                return endpointsIn(entry, metadataUrl).orElseThrow(unusable);
             }
         }
         if (cloud.isBuiltIn()) {
@@ -91,19 +91,21 @@ record Login(CloudChoice cloud, Credential credential, Http http, CloudCalls cal
         }
         // A Stack's entry has a name of its own. A Stack that nothing describes must not log in to public Azure.
         return entries.stream()
-                .flatMap(entry -> endpointsIn(entry, directory).stream())
-                .filter(each -> each.resourceManager().equalsIgnoreCase(directory))
+                .flatMap(entry -> endpointsIn(entry, metadataUrl).stream())
+                .filter(each -> each.resourceManager().equalsIgnoreCase(metadataUrl))
                 .findFirst()
                 .or(() -> Optional.of(cloud.written()).filter(written -> !written.equals(Endpoints.NONE)))
                 .orElseThrow(unusable);
     }
 
-    private static Optional<Endpoints> endpointsIn(Object entry, String directory) {
+    private static Optional<Endpoints> endpointsIn(Object entry, String metadataUrl) {
         return Endpoints.of(
-                        Json.text(entry, "resourceManager").isEmpty() ? directory : Json.text(entry, "resourceManager"),
+                        Json.text(entry, "resourceManager").isEmpty()
+                                ? metadataUrl
+                                : Json.text(entry, "resourceManager"),
                         Json.text(entry, "authentication", "loginEndpoint"),
                         Json.text(entry, "authentication", "audiences"),
-                        directory.startsWith("http:"))
+                        metadataUrl.startsWith("http:"))
                 .filter(endpoints -> !endpoints.audience().isEmpty());
     }
 
@@ -168,7 +170,7 @@ record Login(CloudChoice cloud, Credential credential, Http http, CloudCalls cal
                         .formatted(service, credential.title(), number.find() ? error + ", " + number.group() : error));
     }
 
-    /** A 404 on the way to a token must not pass for that of a VM. */
+    /** A 404 during the login must not be taken for a missing VM. */
     private static CloudException failure(String server, Reply reply, String fix) {
         return reply.failure(
                 reply.status() == 404 ? Kind.MALFORMED : Kind.ofStatus(reply.status()),

@@ -18,44 +18,44 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The VMs of one resource group that could be some Nodes without a providerID. It takes lists, because the computer
- * name alone ties a scale set's VM to its Node, and no call asks for that.
+ * Finds the VMs of Nodes without a providerID, in one resource group. It must list them: only the computer name ties
+ * a scale set's VM to its Node, and no call filters by that.
  */
 final class NameSearch {
-    /** A uniform scale set appends the VM's number to its prefix, as so many base-36 digits. */
+    /** A uniform scale set appends the VM's number to its prefix, as this many base-36 digits. */
     private static final int DIGITS = 6;
 
     private static final Pattern REGIONAL_NAME = Pattern.compile("[^.]+\\.([^.]+)\\.cloudapp\\.azure\\.com");
 
-    private final Set<String> clues = new HashSet<>();
-    private final SetMultimap<String, Vm> byClue =
+    private final Set<String> keys = new HashSet<>();
+    private final SetMultimap<String, Vm> byKey =
             MultimapBuilder.hashKeys().hashSetValues(1).build();
 
-    /** Makes the calls, and throws if one fails: a list that was not read could hide a namesake. */
+    /** Makes the calls, and throws if one fails: a list that was not read could hide a VM of the same name. */
     NameSearch(Arm arm, ListScope group, boolean hasUniformSets, List<NodeIdentity> nodes) {
         Set<String> prefixes = new HashSet<>();
         for (NodeIdentity node : nodes) {
             String label = Candidates.labelOf(node.name());
-            clues.add(label);
-            clues.addAll(uuidsOf(node));
+            keys.add(label);
+            keys.addAll(uuidsOf(node));
             prefixes.add(label.substring(0, Math.max(0, label.length() - DIGITS)));
         }
-        clues.remove("");
+        keys.remove("");
         arm.vms(group, this::keep);
         if (hasUniformSets) {
             arm.uniformSets(group).stream()
                     .filter(set -> prefixes.contains(set.prefix()))
-                    .forEach(set -> arm.vms(set.home(), this::keep));
+                    .forEach(set -> arm.vms(set.scope(), this::keep));
         }
     }
 
     /** The VM whose name and ID are both the Node's. It takes one request, where the lists can take half a minute. */
-    static Optional<Vm> direct(Arm arm, ListScope group, NodeIdentity node) {
-        if (node.systemUuid().isEmpty() || !Ref.NAME.matcher(node.name()).matches()) {
+    static Optional<Vm> getByName(Arm arm, ListScope group, NodeIdentity node) {
+        if (node.systemUuid().isEmpty() || !ResourceId.NAME.matcher(node.name()).matches()) {
             return Optional.empty();
         }
         try {
-            return arm.vm(new Ref(group.subscription(), group.group(), List.of(node.name())))
+            return arm.vm(new ResourceId(group.subscription(), group.group(), List.of(node.name())))
                     .filter(vm -> uuidsOf(node).contains(vm.uuid()));
         } catch (CloudException e) {
             return Optional.empty(); // the lists decide, or report the failure
@@ -64,8 +64,8 @@ final class NameSearch {
 
     Candidates<Vm> match(NodeIdentity node) {
         return Candidates.among(
-                byClue.get(Candidates.labelOf(node.name())).stream()
-                        .filter(vm -> !standsElsewhere(node, vm))
+                byKey.get(Candidates.labelOf(node.name())).stream()
+                        .filter(vm -> !isElsewhere(node, vm))
                         .toList(),
                 vm -> vm.name().equalsIgnoreCase(node.name())
                         || vm.computerName().equalsIgnoreCase(node.name()),
@@ -76,14 +76,14 @@ final class NameSearch {
         return new Candidates<>(
                 uuidsOf(node).stream()
                         .flatMap(uuid ->
-                                byClue.get(uuid).stream().filter(vm -> vm.uuid().equals(uuid)))
+                                byKey.get(uuid).stream().filter(vm -> vm.uuid().equals(uuid)))
                         .distinct()
                         .toList(),
                 Match.SYSTEM_UUID);
     }
 
     /** Whether the Node's domain names another region than the VM's, or is not that of the VM's computer name. */
-    private static boolean standsElsewhere(NodeIdentity node, Vm vm) {
+    private static boolean isElsewhere(NodeIdentity node, Vm vm) {
         String name = Ascii.toLowerCase(node.name());
         Matcher regional = REGIONAL_NAME.matcher(name);
         return regional.matches()
@@ -97,8 +97,8 @@ final class NameSearch {
     private boolean keep(List<Vm> page) {
         for (Vm vm : page) {
             Stream.of(Candidates.labelOf(vm.name()), Candidates.labelOf(vm.computerName()), vm.uuid())
-                    .filter(clues::contains)
-                    .forEach(clue -> byClue.put(clue, vm));
+                    .filter(keys::contains)
+                    .forEach(key -> byKey.put(key, vm));
         }
         return true;
     }

@@ -22,54 +22,56 @@ import java.util.stream.Stream;
 final class ResourceCache<T extends ArmResource> {
     private static final int FEW = 2;
 
-    private final Map<Ref, T> known = new ConcurrentHashMap<>();
-    private final ArmRateLimiter allowance;
-    private final Function<Ref, Optional<T>> get;
+    private final Map<ResourceId, T> cached = new ConcurrentHashMap<>();
+    private final ArmRateLimiter limiter;
+    private final Function<ResourceId, Optional<T>> get;
     private final BiConsumer<ListScope, Predicate<List<T>>> list;
 
     ResourceCache(
-            ArmRateLimiter allowance, Function<Ref, Optional<T>> get, BiConsumer<ListScope, Predicate<List<T>>> list) {
-        this.allowance = allowance;
+            ArmRateLimiter limiter,
+            Function<ResourceId, Optional<T>> get,
+            BiConsumer<ListScope, Predicate<List<T>>> list) {
+        this.limiter = limiter;
         this.get = get;
         this.list = list;
     }
 
     /** Lists each scope that has more than a few of these resources, and returns those that are then cached. */
-    List<T> prefetch(Stream<Ref> wanted) {
-        List<Ref> refs = wanted.toList();
+    List<T> prefetch(Stream<ResourceId> wanted) {
+        List<ResourceId> refs = wanted.toList();
         refs.stream()
-                .filter(ref -> !known.containsKey(ref))
-                .collect(Collectors.groupingBy(Ref::home, Collectors.toCollection(HashSet::new)))
-                .forEach((home, lacking) -> {
-                    if (lacking.size() > FEW) {
-                        list(home, lacking);
+                .filter(ref -> !cached.containsKey(ref))
+                .collect(Collectors.groupingBy(ResourceId::scope, Collectors.toCollection(HashSet::new)))
+                .forEach((scope, missing) -> {
+                    if (missing.size() > FEW) {
+                        list(scope, missing);
                     }
                 });
-        return refs.stream().flatMap(ref -> Stream.ofNullable(known.get(ref))).toList();
+        return refs.stream().flatMap(ref -> Stream.ofNullable(cached.get(ref))).toList();
     }
 
-    void put(T facts) {
-        known.put(facts.ref(), facts);
+    void put(T resource) {
+        cached.put(resource.ref(), resource);
     }
 
     /** Empty only if the resource does not exist. */
-    Optional<T> get(Ref ref) {
-        return Optional.ofNullable(known.get(ref)).or(() -> fetch(ref));
+    Optional<T> get(ResourceId ref) {
+        return Optional.ofNullable(cached.get(ref)).or(() -> fetch(ref));
     }
 
-    Optional<T> fetch(Ref ref) {
-        return allowance.call(ref.group(), () -> get.apply(ref));
+    Optional<T> fetch(ResourceId ref) {
+        return limiter.call(ref.group(), () -> get.apply(ref));
     }
 
     /** Stops once the useless pages have cost as many calls as getting the remaining resources would. */
-    private void list(ListScope home, Set<Ref> lacking) {
-        AtomicInteger fruitless = new AtomicInteger();
+    private void list(ListScope scope, Set<ResourceId> missing) {
+        AtomicInteger uselessPages = new AtomicInteger();
         try {
-            allowance.call("lists of " + home.group(), () -> {
-                list.accept(home, page -> {
-                    int before = lacking.size();
-                    page.stream().filter(each -> lacking.remove(each.ref())).forEach(this::put);
-                    return fruitless.addAndGet(lacking.size() == before ? 1 : 0) < lacking.size();
+            limiter.call("lists of " + scope.group(), () -> {
+                list.accept(scope, page -> {
+                    int before = missing.size();
+                    page.stream().filter(each -> missing.remove(each.ref())).forEach(this::put);
+                    return uselessPages.addAndGet(missing.size() == before ? 1 : 0) < missing.size();
                 });
                 return true;
             });

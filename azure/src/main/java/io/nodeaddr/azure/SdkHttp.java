@@ -24,8 +24,8 @@ import reactor.core.publisher.Mono;
  * Lets Azure's libraries send through {@link Http}. Each request goes to one server, whichever host the library names,
  * so that no link in a reply can take a token elsewhere.
  *
- * @param exchange gives a success, and throws {@link CloudException} for any other reply. That passes through the
- *     libraries' retry loops, and never gets a body pasted into its message
+ * @param exchange returns a successful reply, and throws {@link CloudException} for any other reply. That passes
+ *     through the libraries' retry loops, and never gets a body pasted into its message
  */
 record SdkHttp(String service, String server, BiFunction<Request, Context, Reply> exchange) implements HttpClient {
     HttpPipeline pipeline() {
@@ -70,7 +70,7 @@ record SdkHttp(String service, String server, BiFunction<Request, Context, Reply
         }
 
         @Override
-        @SuppressWarnings("deprecation") // abstract all the same
+        @SuppressWarnings("deprecation") // deprecated, but abstract
         public String getHeaderValue(String name) {
             return getHeaderValue(HttpHeaderName.fromString(name));
         }

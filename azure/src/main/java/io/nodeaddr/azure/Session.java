@@ -34,7 +34,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** The SDK's clients, and the way that each of their requests takes: with a token, and through {@link CloudCalls}. */
+/** The SDK's clients. Each of their requests gets a token, and goes through {@link CloudCalls}. */
 final class Session {
     static final String SERVICE = "Azure Resource Manager";
 
@@ -75,16 +75,16 @@ final class Session {
     }
 
     /** A network resource may be in another subscription than the VMs. */
-    NetworkManagementClient network(ListScope home) {
-        return networks.computeIfAbsent(home.subscription(), newNetwork);
+    NetworkManagementClient network(ListScope scope) {
+        return networks.computeIfAbsent(scope.subscription(), newNetwork);
     }
 
     /** Empty only if Resource Manager itself says that the resource does not exist. */
     <M, T extends ArmResource> Optional<T> get(
-            Resource type, Ref ref, Function<M, T> slim, Function<Context, Response<M>> request) {
+            ResourceType type, ResourceId ref, Function<M, T> convert, Function<Context, Response<M>> request) {
         try {
-            return Optional.of(call(type, ref.home(), ref.toString(), false, context -> {
-                T found = slim.apply(request.apply(context).getValue());
+            return Optional.of(call(type, ref.scope(), ref.toString(), false, context -> {
+                T found = convert.apply(request.apply(context).getValue());
                 if (!found.ref().equals(ref)) {
                     throw type.malformed();
                 }
@@ -100,27 +100,28 @@ final class Session {
 
     /** Reads pages for as long as {@code wantsMore} asks for the next. */
     <M, T> void list(
-            Resource type,
-            ListScope home,
-            Function<M, T> slim,
+            ResourceType type,
+            ListScope scope,
+            Function<M, T> convert,
             Predicate<List<T>> wantsMore,
             Function<Context, PagedIterable<M>> request) {
-        Function<String, Pages.Page<T>> fetch = link -> call(type, home, home.toString(), true, context -> {
+        Function<String, Pages.Page<T>> fetch = link -> call(type, scope, scope.toString(), true, context -> {
             PagedIterable<M> list = request.apply(context);
             PagedResponse<M> page = (link.isEmpty() ? list.iterableByPage() : list.iterableByPage(link))
                     .iterator()
                     .next();
             return new Pages.Page<>(
-                    page.getValue().stream().map(slim).toList(), nullToEmpty(page.getContinuationToken()));
+                    page.getValue().stream().map(convert).toList(), nullToEmpty(page.getContinuationToken()));
         });
-        Pages.read(type.permission() + " in " + home, fetch, wantsMore);
+        Pages.read(type.permission() + " in " + scope, fetch, wantsMore);
     }
 
-    private <T> T call(Resource type, ListScope home, String subject, boolean isList, Function<Context, T> request) {
+    private <T> T call(
+            ResourceType type, ListScope scope, String subject, boolean isList, Function<Context, T> request) {
         String operation = (isList ? "list_" : "get_") + Ascii.toLowerCase(type.name());
         return tokens.authorized(token -> login.calls().call(operation, List.of(subject), () -> {
             try {
-                return request.apply(new Context(Errand.class, new Errand(type, home, isList, token)));
+                return request.apply(new Context(CallContext.class, new CallContext(type, scope, isList, token)));
             } catch (CloudException e) {
                 throw e;
             } catch (RuntimeException e) {
@@ -130,19 +131,19 @@ final class Session {
     }
 
     private Reply exchange(Request request, Context context) {
-        Errand errand = (Errand) context.getData(Errand.class).orElseThrow();
+        CallContext call = (CallContext) context.getData(CallContext.class).orElseThrow();
         Map<String, String> headers = Map.of(
                 "Accept",
                 "application/json",
                 "Authorization",
-                "Bearer " + errand.token().getToken());
+                "Bearer " + call.token().getToken());
         Reply reply = login.http()
                 .send(Request.get(SERVICE, login.cloud().isStack() ? forStack(request.url()) : request.url(), headers));
         if (!reply.isSuccess()) {
-            throw errand.type().failure(reply, errand.home());
+            throw call.type().failure(reply, call.scope());
         }
-        if (errand.isList() && !Json.isPage(reply)) {
-            throw errand.type().malformed();
+        if (call.isList() && !Json.isPage(reply)) {
+            throw call.type().malformed();
         }
         return reply;
     }
@@ -154,5 +155,5 @@ final class Session {
     }
 
     /** What a request is for. It travels through the SDK in the call's context. */
-    private record Errand(Resource type, ListScope home, boolean isList, AccessToken token) {}
+    private record CallContext(ResourceType type, ListScope scope, boolean isList, AccessToken token) {}
 }

@@ -1,7 +1,7 @@
 package io.nodeaddr.azure;
 
 import com.google.common.collect.Lists;
-import io.nodeaddr.azure.ArmResource.Card;
+import io.nodeaddr.azure.ArmResource.NetworkInterface;
 import io.nodeaddr.azure.ArmResource.PublicIp;
 import io.nodeaddr.azure.ArmResource.Vm;
 import io.nodeaddr.cloud.CloudException;
@@ -25,56 +25,58 @@ final class VmSearch {
     private final Search search;
     private final InstanceMapper mapper;
     private final ResourceCache<Vm> vms;
-    private final ResourceCache<Card> nics;
+    private final ResourceCache<NetworkInterface> nics;
     private final ResourceCache<PublicIp> publicIps;
 
     VmSearch(Arm arm, Search search, InstanceMapper mapper) {
-        ArmRateLimiter allowance = new ArmRateLimiter();
+        ArmRateLimiter limiter = new ArmRateLimiter();
         this.search = search;
         this.mapper = mapper;
-        this.vms = new ResourceCache<>(allowance, arm::vm, arm::vms);
-        this.nics = new ResourceCache<>(allowance, arm::nic, arm::nics);
-        this.publicIps = new ResourceCache<>(allowance, arm::publicIp, arm::publicIps);
+        this.vms = new ResourceCache<>(limiter, arm::vm, arm::vms);
+        this.nics = new ResourceCache<>(limiter, arm::nic, arm::nics);
+        this.publicIps = new ResourceCache<>(limiter, arm::publicIp, arm::publicIps);
     }
 
     /** Takes a VM that this search has listed already. */
-    Matched<Ref> found(NodeIdentity node, Vm vm, Match match) {
+    Matched<ResourceId> found(NodeIdentity node, Vm vm, Match match) {
         vms.put(vm);
         return new Matched<>(node, vm.ref(), match);
     }
 
     /** Returns at once. Each home is searched by itself, so that none waits for another's lists. */
-    void start(List<Matched<Ref>> wanted) {
-        for (List<Matched<Ref>> neighbours : wanted.stream()
-                .collect(Collectors.groupingBy(each -> each.instance().home()))
+    void start(List<Matched<ResourceId>> wanted) {
+        for (List<Matched<ResourceId>> sameScope : wanted.stream()
+                .collect(Collectors.groupingBy(each -> each.instance().scope()))
                 .values()) {
-            search.fork(Lists.transform(neighbours, Matched::node), () -> searchHome(new ArrayList<>(neighbours)));
+            search.fork(Lists.transform(sameScope, Matched::node), () -> searchScope(new ArrayList<>(sameScope)));
         }
     }
 
-    private void searchHome(List<Matched<Ref>> wanted) {
+    private void searchScope(List<Matched<ResourceId>> wanted) {
         List<Vm> listed = vms.prefetch(wanted.stream().map(Matched::instance));
-        List<Card> cards = nics.prefetch(listed.stream().flatMap(vm -> vm.nics().stream()));
-        publicIps.prefetch(
-                cards.stream().flatMap(card -> card.configs().stream()).flatMap(config -> config.publicIp().stream()));
+        List<NetworkInterface> interfaces = nics.prefetch(listed.stream().flatMap(vm -> vm.nics().stream()));
+        publicIps.prefetch(interfaces.stream()
+                .flatMap(nic -> nic.configs().stream())
+                .flatMap(config -> config.publicIp().stream()));
         // Shuffled, so that the same few failing VMs cannot stop the others at every try.
         Collections.shuffle(wanted);
         wanted.forEach(each -> search.fork(List.of(each.node()), () -> search.answer(each.node(), lookUp(each))));
     }
 
-    private Lookup lookUp(Matched<Ref> wanted) {
-        Ref ref = wanted.instance();
+    private Lookup lookUp(Matched<ResourceId> wanted) {
+        ResourceId ref = wanted.instance();
         Optional<Vm> found = vms.get(ref);
         if (found.isEmpty()) {
-            return new Lookup.Missing("%s has no VM %s".formatted(ref.home(), Text.quote(ref.name())));
+            return new Lookup.Missing("%s has no VM %s".formatted(ref.scope(), Text.quote(ref.name())));
         }
         Vm vm = found.get();
-        List<Card> cards = vm.nics().stream().map(nic -> part(nics, nic, vm)).toList();
+        List<NetworkInterface> interfaces =
+                vm.nics().stream().map(nic -> part(nics, nic, vm)).toList();
         return new Lookup.Found(
                 mapper.instance(
                         vm,
                         zoneOf(vm, wanted.node()),
-                        cards,
+                        interfaces,
                         ip -> part(publicIps, ip, vm).address()),
                 wanted.match());
     }
@@ -86,8 +88,8 @@ final class VmSearch {
                 : mapper.faultDomain(vm, () -> vms.fetch(vm.ref()).map(Vm::zone).orElse(""));
     }
 
-    private static <T extends ArmResource> T part(ResourceCache<T> shelf, Ref ref, Vm vm) {
-        return shelf.get(ref)
+    private static <T extends ArmResource> T part(ResourceCache<T> cache, ResourceId ref, Vm vm) {
+        return cache.get(ref)
                 .orElseThrow(() -> new CloudException(
                         Kind.NOT_FOUND,
                         "VM %s refers to %s, which does not exist. That is normal while a VM is being changed."

@@ -42,7 +42,7 @@ class AzureConfigTest {
     void jsonAndYamlMeanTheSame(String text) {
         AzureConfig config = read(text);
 
-        assertThat(config.site()).isEqualTo(new Site("sub", "nodes", true));
+        assertThat(config.cluster()).isEqualTo(new ClusterScope("sub", "nodes", true));
         assertThat(((Credential.Secret) config.credential()).secret().value()).isEqualTo("a/\\/b");
         assertThat(new AzureProvider().recognises(file)).isTrue();
         assertThat(file.warnings()).isEmpty();

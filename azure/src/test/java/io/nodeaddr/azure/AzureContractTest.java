@@ -3,8 +3,8 @@ package io.nodeaddr.azure;
 import io.nodeaddr.cloud.Cloud;
 import io.nodeaddr.cloud.CloudProvider;
 import io.nodeaddr.testkit.Clouds;
-import io.nodeaddr.testkit.FakeAzure;
 import io.nodeaddr.testkit.FakeCloud;
+import io.nodeaddr.testkit.azure.FakeAzure;
 import io.nodeaddr.testkit.contract.CloudContract;
 import java.time.Duration;
 

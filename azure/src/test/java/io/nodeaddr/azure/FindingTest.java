@@ -16,7 +16,7 @@ import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Machine.Port;
 import io.nodeaddr.testkit.Reply;
 import io.nodeaddr.testkit.azure.ArmResources;
-import io.nodeaddr.testkit.azure.Placing;
+import io.nodeaddr.testkit.azure.Placement;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -43,11 +43,11 @@ class FindingTest extends AgainstFakeAzure {
     void aNameLeadsToTheProviderIdThatUpstreamWrites(String name, String path, Match match) {
         Port port = Port.on("k8s", "10.0.0.4");
         fake.add(Machine.named("Worker-1", port));
-        fake.add(member("pool", 46), Placing.uniform("Pool-vmss"));
-        fake.add(member("other", 46), Placing.uniform("other"));
+        fake.add(member("pool", 46), Placement.uniform("Pool-vmss"));
+        fake.add(member("other", 46), Placement.uniform("other"));
         fake.add(
                 Machine.named("flexK3X9QZ", port).withUuid(UUID.fromString("650cb68a-0000-4000-8000-000000000003")),
-                Placing.flexible("flex"));
+                Placement.flexible("flex"));
 
         Lookup.Found found = (Lookup.Found) find(connect(), byName(name));
 
@@ -75,7 +75,7 @@ class FindingTest extends AgainstFakeAzure {
 
     @Test
     void everySpellingOfAProviderIdIsOneInstance() {
-        String id = fake.providerId(fake.add(member("pool", 46), Placing.uniform("pool")));
+        String id = fake.providerId(fake.add(member("pool", 46), Placement.uniform("pool")));
         Cloud cloud = connect();
         Instance named = instanceOf(find(cloud, byName("pool00001a")));
 
@@ -105,8 +105,8 @@ class FindingTest extends AgainstFakeAzure {
     void aJoiningNodeWhoseNameAndSystemUuidAgreeCostsNoList() {
         Machine own = fake.add(Machine.worker(0));
         fake.add(Machine.worker(1));
-        String vmName =
-                Ref.of(fake.providerId(own).substring(Ref.SCHEME.length())).name();
+        String vmName = ResourceId.of(fake.providerId(own).substring(ResourceId.SCHEME.length()))
+                .name();
 
         Lookup.Found found = (Lookup.Found)
                 find(connect(), new NodeIdentity(vmName, "", own.uuid().toString()));
@@ -118,7 +118,7 @@ class FindingTest extends AgainstFakeAzure {
 
     @Test
     void theLabelNamesAnotherGroup() {
-        fake.add(Machine.worker(0), Placing.inGroup("Other"));
+        fake.add(Machine.worker(0), Placement.inGroup("Other"));
         Function<String, NodeIdentity> in =
                 group -> new NodeIdentity("worker-0", "", "", Map.of("kubernetes.azure.com/resource-group", group));
         Cloud cloud = connect();
@@ -197,7 +197,7 @@ class FindingTest extends AgainstFakeAzure {
 
     @Test
     void aScaleSetsOwnPermissionsAreTried() {
-        fake.add(member("pool", 1), Placing.uniform("pool"));
+        fake.add(member("pool", 1), Placement.uniform("pool"));
         fake.fault((request, reply) -> request.path().endsWith("/pool/networkInterfaces") ? fake.forbidden() : reply);
 
         assertThat(connect().checkPermissions())

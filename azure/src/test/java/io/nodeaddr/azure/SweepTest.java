@@ -10,7 +10,7 @@ import io.nodeaddr.core.model.Lookup;
 import io.nodeaddr.core.model.NodeIdentity;
 import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Reply;
-import io.nodeaddr.testkit.azure.Placing;
+import io.nodeaddr.testkit.azure.Placement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,7 @@ class SweepTest extends AgainstFakeAzure {
     void fiveThousandNodesTakeAtMostTwoHundredCalls(String kind, int setSize, int reads) {
         List<Machine> fleet = IntStream.range(0, 5000)
                 .mapToObj(number ->
-                        fake.add(member("pool" + number / setSize, number), placing(kind, "set" + number / setSize)))
+                        fake.add(member("pool" + number / setSize, number), placement(kind, "set" + number / setSize)))
                 .toList();
 
         Map<NodeIdentity, Lookup> answers =
@@ -46,7 +46,7 @@ class SweepTest extends AgainstFakeAzure {
     @Test
     void nicsInAnotherGroupAreListedThere() {
         List<NodeIdentity> nodes = IntStream.range(0, 50)
-                .mapToObj(number -> byId(fake.add(member("vm", number), Placing.STANDALONE.withNicsIn("Wiring"))))
+                .mapToObj(number -> byId(fake.add(member("vm", number), Placement.STANDALONE.withNicsIn("Wiring"))))
                 .toList();
 
         assertThat(find(connect(), nodes).values()).hasOnlyElementsOfType(Lookup.Found.class);
@@ -116,11 +116,11 @@ class SweepTest extends AgainstFakeAzure {
         assertThat(reads()).anyMatch(fake::isLaterPage);
     }
 
-    private static Placing placing(String kind, String set) {
+    private static Placement placement(String kind, String set) {
         return switch (kind) {
-            case "uniform" -> Placing.uniform(set);
-            case "flexible" -> Placing.flexible(set);
-            default -> Placing.STANDALONE;
+            case "uniform" -> Placement.uniform(set);
+            case "flexible" -> Placement.flexible(set);
+            default -> Placement.STANDALONE;
         };
     }
 }

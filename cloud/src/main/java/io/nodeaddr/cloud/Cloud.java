@@ -11,9 +11,9 @@ import java.util.function.BiConsumer;
 /** Reports facts about instances. It chooses nothing, never writes to the cloud, and is safe for concurrent use. */
 public interface Cloud extends AutoCloseable {
     /**
-     * Gives exactly one answer for each node, from any thread and as soon as that instance's facts are complete, and
+     * Gives exactly one answer for each Node, from any thread and as soon as that instance's facts are complete, and
      * returns after the last. The facts are fetched after this call began. A failure is a {@link Lookup.Unknown}: it
-     * is never thrown, and never passed off as a missing instance or a shorter list of NICs.
+     * is never thrown, and never reported as a missing instance or a shorter list of NICs.
      */
     void find(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer);
 
@@ -28,7 +28,7 @@ public interface Cloud extends AutoCloseable {
     /**
      * Proves that the credentials work, and readies the client for {@link #find}.
      *
-     * @return whom and where it is logged in as, in a few words
+     * @return the identity and the project, in a few words
      * @throws CloudException if they do not
      */
     String logIn();
@@ -43,19 +43,19 @@ public interface Cloud extends AutoCloseable {
      */
     List<Network> networks();
 
-    /** What the calls so far have shown to be amiss in the settings, for a command that has no log. It makes no call. */
+    /** Problems in the settings that the calls so far have revealed, for commands that have no log. It makes no call. */
     default List<String> warnings() {
         return List.of();
     }
 
-    /** Forgets what is kept between calls, such as the names of networks. Each sweep starts with this. */
+    /** Clears what is cached between calls, such as the names of networks. Each sweep starts with this. */
     void expireCaches();
 
     @Override
     void close();
 
     /**
-     * The outcome of one trial call.
+     * The result of one permission check.
      *
      * @param name as the cloud's access control calls it
      * @param required false if nodeaddr does its job without it

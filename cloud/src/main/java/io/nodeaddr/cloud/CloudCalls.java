@@ -15,24 +15,24 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one path of every request to a cloud: it is measured, repeated after a passing fault, and held back while the
- * cloud has asked for quiet. The SDKs' own retries are off, so that all clouds behave alike.
+ * Every request to a cloud goes through this. It is measured, retried after a transient failure, and delayed as
+ * {@code Retry-After} asks. The SDKs' own retries are off, so that all clouds behave alike.
  */
 public final class CloudCalls {
     private static final int ATTEMPTS = 3;
 
     private final Observer observer;
-    private final Duration firstPause;
-    private final Pauses pauses = new Pauses();
+    private final Duration firstBackOff;
+    private final RetryAfterTracker retryAfters = new RetryAfterTracker();
 
     public CloudCalls(Observer observer) {
         this(observer, Duration.ofMillis(200));
     }
 
-    /** The first pause is the mean wait before the second attempt. */
-    public CloudCalls(Observer observer, Duration firstPause) {
+    /** {@code firstBackOff} is the mean wait before the second attempt. */
+    public CloudCalls(Observer observer, Duration firstBackOff) {
         this.observer = observer;
-        this.firstPause = firstPause;
+        this.firstBackOff = firstBackOff;
     }
 
     public static CloudCalls unobserved() {
@@ -50,31 +50,31 @@ public final class CloudCalls {
     }
 
     /**
-     * Makes a request that names some resources, so that a pause that it is told to make need not hold back others.
+     * Makes a request about some resources. A {@code Retry-After} in its reply may then delay only those.
      *
      * @param resources the IDs or names in the request's path or filter
      */
     public <T> T call(String operation, Collection<String> resources, Supplier<T> request) {
-        Pauses.Subject subject = new Pauses.Subject(operation, Set.copyOf(resources));
+        RetryAfterTracker.RequestKey key = new RetryAfterTracker.RequestKey(operation, Set.copyOf(resources));
         for (int attempt = 1; ; attempt++) {
-            sleep(pauses.before(subject).toNanos());
+            sleep(retryAfters.waitFor(key).toNanos());
             long began = System.nanoTime();
             try {
                 T reply = request.get();
                 observer.finished(operation, "ok", Duration.ofNanos(System.nanoTime() - began));
-                pauses.succeeded();
+                retryAfters.succeeded();
                 return reply;
             } catch (CloudException e) {
                 observer.finished(
                         operation,
                         e.kind().name().toLowerCase(Locale.ROOT),
                         Duration.ofNanos(System.nanoTime() - began));
-                pauses.failed(subject, e);
-                if (attempt == ATTEMPTS || !e.kind().isWorthRepeating()) {
+                retryAfters.failed(key, e);
+                if (attempt == ATTEMPTS || !e.kind().isRetryable()) {
                     throw e;
                 }
                 double jitter = ThreadLocalRandom.current().nextDouble(0.5, 1.5);
-                sleep((long) (firstPause.toNanos() * attempt * attempt * jitter));
+                sleep((long) (firstBackOff.toNanos() * attempt * attempt * jitter));
             }
         }
     }
@@ -106,7 +106,7 @@ public final class CloudCalls {
         }
     }
 
-    /** Told of each request, repeated ones included. */
+    /** Is called after each request, retries included. */
     public interface Observer {
         /** The result is {@code ok}, or a {@link Kind} in lower case. */
         void finished(String operation, String result, Duration took);

@@ -7,7 +7,7 @@ import java.util.Objects;
 
 /** A cloud call that failed. It keeps no cause, because an SDK's exception may quote a request and its secrets. */
 public final class CloudException extends UserFacingException {
-    private static final int LONGEST_MESSAGE = 700;
+    private static final int MAX_MESSAGE_LENGTH = 700;
 
     private final Kind kind;
     private final Duration retryAfter;
@@ -17,14 +17,14 @@ public final class CloudException extends UserFacingException {
         this(kind, message, Duration.ZERO);
     }
 
-    /** @param retryAfter how long the cloud asked to be left alone */
+    /** @param retryAfter how long the cloud asked its clients to wait */
     public CloudException(Kind kind, String message, Duration retryAfter) {
         this(kind, message, retryAfter, 0);
     }
 
-    /** @param status of the HTTP reply that is the failure */
+    /** @param status the HTTP status of the failed reply */
     public CloudException(Kind kind, String message, Duration retryAfter, int status) {
-        super(Text.printable(Text.clip(message, LONGEST_MESSAGE)));
+        super(Text.printable(Text.clip(message, MAX_MESSAGE_LENGTH)));
         this.status = status;
         this.kind = kind;
         this.retryAfter = retryAfter;
@@ -60,11 +60,11 @@ public final class CloudException extends UserFacingException {
         UNAUTHORIZED,
         FORBIDDEN,
         NOT_FOUND,
-        /** The request or the settings behind it are wrong, so that repeating it cannot help. */
+        /** The request or the settings behind it are wrong, so a retry cannot help. */
         REJECTED;
 
-        /** A timeout is not repeated at once: it has already cost the caller its patience. */
-        boolean isWorthRepeating() {
+        /** A timeout is not retried, since the caller has waited long enough already. */
+        boolean isRetryable() {
             return this == UNREACHABLE || this == SERVER_ERROR || this == THROTTLED;
         }
 

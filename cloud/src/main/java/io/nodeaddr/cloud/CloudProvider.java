@@ -5,7 +5,7 @@ import io.nodeaddr.core.config.Environment;
 import java.util.List;
 import java.util.Map;
 
-/** The way into one cloud's module. Nothing here loads the cloud's SDK, so that all providers can be listed. */
+/** The entry point of one cloud's module. Nothing here loads the cloud's SDK, so that all providers can be listed. */
 public interface CloudProvider {
     /** The value of {@code --cloud-provider}. */
     String name();
@@ -29,7 +29,7 @@ public interface CloudProvider {
     /** Whether a providerID is this cloud's, well-formed or not. A Node with any other is left alone. */
     boolean owns(String providerId);
 
-    /** Labels, with their values, by which a Node says that it is none of this cloud's. Such a Node is left alone too. */
+    /** Labels, with their values, that mark a Node as no instance of this cloud. Such a Node is left alone too. */
     default Map<String, String> ignoreLabels() {
         return Map.of();
     }

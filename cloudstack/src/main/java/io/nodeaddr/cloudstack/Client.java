@@ -18,13 +18,13 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.MissingNode;
 
-/** Sends commands, pages through their lists, and puts their errors into words. */
+/** Sends commands, pages through their lists, and turns their errors into messages. */
 record Client(Connection connection, Http http, CloudCalls calls) {
     private static final int BAD_PARAMETER = 431;
 
     /**
-     * Gives a page for its number. The operator's limit is both the default size and the largest, and only admins can
-     * read it. So the first request names no size, and the others take that of the first reply.
+     * Returns a function from page number to page. The operator's limit is both the default size and the largest, and
+     * only admins can read it. So the first request names no size, and the others take that of the first reply.
      */
     <T> Function<String, Page<T>> pages(Command command, Map<String, String> parameters, Function<JsonNode, T> read) {
         AtomicInteger size = new AtomicInteger();

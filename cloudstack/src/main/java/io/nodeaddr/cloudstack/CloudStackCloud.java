@@ -42,7 +42,7 @@ final class CloudStackCloud implements Cloud {
     /** There is no login, so any call proves the keys. */
     @Override
     public String logIn() {
-        inventory.tryOut(Command.VMS);
+        inventory.checkAccess(Command.VMS);
         return "the API key at %s, for the VMs %s"
                 .formatted(config.connection().url().getAuthority(), inventory.where());
     }
@@ -53,7 +53,7 @@ final class CloudStackCloud implements Cloud {
     }
 
     private Permission tried(Command command, boolean required) {
-        return Permission.tried(command.toString(), required, () -> inventory.tryOut(command));
+        return Permission.tried(command.toString(), required, () -> inventory.checkAccess(command));
     }
 
     @Override

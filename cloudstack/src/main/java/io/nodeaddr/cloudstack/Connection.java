@@ -33,7 +33,7 @@ record Connection(URI url, Setting<String> apiKey, Setting<String> secretKey, Tr
         return new ConfException(global.origin(), "[Global] has no %s. %s".formatted(key, fix));
     }
 
-    /** A query would spoil each signature. Like a login it may hold a secret, so the error does not quote it. */
+    /** A query would break the signatures. It may hold a secret, so the error does not quote the URL. */
     private static URI url(ConfFile file, Setting<String> text) {
         URI url = Urls.web(text.value())
                 .filter(web -> web.getRawQuery() == null)

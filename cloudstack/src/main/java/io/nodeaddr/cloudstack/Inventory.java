@@ -36,7 +36,7 @@ final class Inventory {
         this.project = project;
     }
 
-    /** Hands over each page of VMs, and returns whether the last was read. */
+    /** Passes on each page of VMs, and returns whether the last was read. */
     boolean listVms(Predicate<List<Vm>> wantsMore) {
         return Pages.read(
                 "CloudStack's " + Command.VMS,
@@ -72,17 +72,17 @@ final class Inventory {
     }
 
     /** Throws {@link CloudException} unless the command works. */
-    void tryOut(Command command) {
+    void checkAccess(Command command) {
         client.send(command, Client.onPage(scoped(Map.of()), 1, 1));
     }
 
-    /** Completes "the VMs ...". */
+    /** The project, worded to follow "the VMs". */
     String where() {
         return project.map(name -> name.equals(ALL_PROJECTS) ? "in any project" : "in project " + Text.quote(name))
                 .orElse("outside projects");
     }
 
-    /** Asks for it if the project is given by name. */
+    /** Makes a call if the project is given by name. */
     Optional<String> projectId() {
         return project.map(
                 given -> given.equals(ALL_PROJECTS) ? given : Uuids.parse(given).orElseGet(() -> idOf(given)));

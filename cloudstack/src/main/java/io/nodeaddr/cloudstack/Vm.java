@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
- * What is needed of a virtual machine. Its {@code hostname} is not: that is the hypervisor's.
+ * The fields of a VM that are needed. Its {@code hostname} is left out, since that is the hypervisor's.
  *
  * @param publicIp one of its static NAT addresses, on any NIC. Empty if it has none
  */

@@ -4,7 +4,7 @@ import io.nodeaddr.cloud.Cloud;
 import io.nodeaddr.cloud.CloudProvider;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.FakeCloud;
-import io.nodeaddr.testkit.FakeCloudStack;
+import io.nodeaddr.testkit.cloudstack.FakeCloudStack;
 import io.nodeaddr.testkit.contract.CloudContract;
 import java.time.Duration;
 

@@ -25,7 +25,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** The calls that are made to Compute Engine. Each gives a reply of the promised shape, or throws. */
+/** The calls to Compute Engine. Each returns a well-formed reply, or throws. */
 final class ComputeApi {
     /** The most that the API allows. */
     static final long FULL_PAGE = 500;
@@ -73,19 +73,19 @@ final class ComputeApi {
 
     /** Empty only if Compute Engine itself says that this very instance does not exist. */
     Optional<Instance> instance(String project, InstanceRef ref) {
-        Predicate<Instance> isIt = found -> ref.name().equals(found.getName())
+        Predicate<Instance> isRequested = found -> ref.name().equals(found.getName())
                 && ref.zone().equals(Names.lastSegment(nullToEmpty(found.getZone())));
         return call(Operation.GET_INSTANCE, project, List.of(ref.toString()), token -> {
             try {
                 var request = compute.instances().get(project, ref.zone(), ref.name());
-                return Optional.of(read(request, instanceFields, token, isIt));
-            } catch (HttpError refusal) {
-                if (refusal.status() == 404
-                        && refusal.reason().equals("notFound")
-                        && refusal.explanation().contains("/instances/" + ref.name() + "'")) {
+                return Optional.of(read(request, instanceFields, token, isRequested));
+            } catch (HttpError error) {
+                if (error.status() == 404
+                        && error.reason().equals("notFound")
+                        && error.explanation().contains("/instances/" + ref.name() + "'")) {
                     return Optional.empty();
                 }
-                throw refusal;
+                throw error;
             }
         });
     }
@@ -99,15 +99,15 @@ final class ComputeApi {
         String filter = names.isEmpty() ? null : "name eq \"(" + String.join("|", names) + ")\"";
         Predicate<InstanceAggregatedList> isList = page -> "compute#instanceAggregatedList".equals(page.getKind())
                 || (page.getItems() != null && !page.getItems().isEmpty());
-        long most = nameTag.isEmpty() ? pageSize : Math.min(pageSize, PAGE_WITH_METADATA);
+        long maxResults = nameTag.isEmpty() ? pageSize : Math.min(pageSize, PAGE_WITH_METADATA);
         UnreachableZones unreachable = new UnreachableZones();
         Function<String, Pages.Page<Listed>> fetch = cursor -> {
             InstanceAggregatedList page = call(Operation.LIST_INSTANCES, project, names, token -> {
                 var request = compute.instances().aggregatedList(project).setReturnPartialSuccess(true);
-                request.setFilter(filter).setMaxResults(most).setPageToken(emptyToNull(cursor));
+                request.setFilter(filter).setMaxResults(maxResults).setPageToken(emptyToNull(cursor));
                 return read(request, LIST_FIELDS.formatted(instanceFields), token, isList);
             });
-            return new Pages.Page<>(unreachable.sift(page), nullToEmpty(page.getNextPageToken()));
+            return new Pages.Page<>(unreachable.readPage(page), nullToEmpty(page.getNextPageToken()));
         };
         Pages.read(Operation.LIST_INSTANCES.permission(), fetch, wantsMore);
         return unreachable;
@@ -151,8 +151,8 @@ final class ComputeApi {
         return tokens.authorized(token -> calls.call(operation.metricName(), resources, () -> {
             try {
                 return attempt.with(token);
-            } catch (HttpError refusal) {
-                throw operation.explain(refusal, project);
+            } catch (HttpError error) {
+                throw operation.explain(error, project);
             } catch (IOException | IllegalArgumentException e) {
                 // The second is how Google's parser reports a value of the wrong type.
                 throw operation.malformed();
@@ -160,18 +160,18 @@ final class ComputeApi {
         }));
     }
 
-    private static <T> T read(ComputeRequest<T> request, String fields, Token token, Predicate<T> isAsPromised)
+    private static <T> T read(ComputeRequest<T> request, String fields, Token token, Predicate<T> isValid)
             throws IOException {
         request.setFields(fields).setPrettyPrint(false).getRequestHeaders().setAuthorization(token.authorization());
         String body = request.executeUnparsed().parseAsString();
         T reply = Json.isWholeObject(body) ? JSON.fromString(body, request.getResponseClass()) : null;
-        if (reply == null || !isAsPromised.test(reply)) {
+        if (reply == null || !isValid.test(reply)) {
             throw new IOException("not the promised JSON object");
         }
         return reply;
     }
 
-    /** An instance, and where it stands. */
+    /** An instance, with its zone and name. */
     record Listed(InstanceRef ref, Instance instance) {}
 
     private interface Attempt<T> {

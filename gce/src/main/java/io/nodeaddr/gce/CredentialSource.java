@@ -19,7 +19,7 @@ import java.util.Optional;
 sealed interface CredentialSource {
     String KEY_VARIABLE = "GOOGLE_APPLICATION_CREDENTIALS";
 
-    /** Whom it logs in as, in a few words. */
+    /** The identity that logs in, in a few words. */
     String title();
 
     static CredentialSource read(ConfFile file, Section global, Environment environment) {

@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 /** One Compute Engine project. */
 final class GceCloud implements Cloud {
     /** Asking for an instance proves the token, the project, the zone and the permission, even if there is none. */
-    private static final String TRIAL_NAME = "nodeaddr-access-check";
+    private static final String CHECK_NAME = "nodeaddr-access-check";
 
     private final GceConfig config;
     private final Http http;
@@ -76,7 +76,7 @@ final class GceCloud implements Cloud {
     }
 
     private void tryGet() {
-        api.instance(project.get(), new InstanceRef(zone.get(), TRIAL_NAME));
+        api.instance(project.get(), new InstanceRef(zone.get(), CHECK_NAME));
     }
 
     private String networkProject() {

@@ -26,7 +26,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * The keys of gce.conf that bear on nodes.
+ * The keys of gce.conf that concern Nodes.
  *
  * @param project empty if it is to come from the metadata server, and likewise the zone
  * @param multizone whether a name is looked for in the whole region, and not only in the local zone

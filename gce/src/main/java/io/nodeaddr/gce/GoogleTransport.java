@@ -23,7 +23,8 @@ import java.util.logging.Logger;
  * unchecked, so they pass through the libraries' retry loops and never get a reply's body pasted into a message.
  */
 final class GoogleTransport extends HttpTransport {
-    // Google's client logs bodies here, tokens included. The field keeps the level from being collected.
+    // Google's client logs bodies here, tokens included. Without this field, the logger and its level would be
+    // garbage-collected.
     private static final Logger WIRE_LOG = Logger.getLogger(HttpTransport.class.getName());
 
     private final Http http;

@@ -13,7 +13,7 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.Set;
 
-/** An HTTP reply that is no success. It has no message, since the body may quote a secret. */
+/** An HTTP error reply. It has no message, since the body may quote a secret. */
 final class HttpError extends RuntimeException {
     private static final Set<String> RATE_LIMITS = Set.of("rateLimitExceeded", "userRateLimitExceeded");
 
@@ -26,7 +26,7 @@ final class HttpError extends RuntimeException {
         this.error = errorIn(reply).orElseGet(GoogleJsonError::new);
     }
 
-    /** Gives a success back, and throws any other reply. */
+    /** Returns a successful reply, and throws for any other. */
     static Reply check(Reply reply) {
         if (!reply.isSuccess()) {
             throw new HttpError(reply);
@@ -45,7 +45,7 @@ final class HttpError extends RuntimeException {
                 : nullToEmpty(error.getErrors().get(0).getReason());
     }
 
-    /** A Google API's own words. */
+    /** The message of a Google API's error. */
     String explanation() {
         return nullToEmpty(error.getMessage());
     }
@@ -56,7 +56,7 @@ final class HttpError extends RuntimeException {
         return OAuth.isErrorCode(code) ? code : "HTTP " + status();
     }
 
-    /** The given kind and message are for a fault of the request. One that lies with the server is named as such. */
+    /** The kind and message apply to a client error. Throttling and server errors have messages of their own. */
     CloudException asFailure(String server, Kind kind, String message) {
         if (status() == 429 || (status() == 403 && RATE_LIMITS.contains(reason()))) {
             return reply.failure(

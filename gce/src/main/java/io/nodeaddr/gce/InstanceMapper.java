@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the API's instances into the model's. Those that are alike share their networks and placements. */
+/** Turns the API's instances into the model's. Equal networks and placements are interned, to save memory. */
 final class InstanceMapper {
     private static final Pattern NIC_NAME = Pattern.compile("nic([0-9]{1,3})(?:\\.[0-9]+)?");
     private static final Pattern ZONE_URL = Pattern.compile("projects/([^/]+)/zones/");
@@ -75,7 +75,7 @@ final class InstanceMapper {
                 Instance.Membership.ACCEPTED);
     }
 
-    /** A label's value cannot hold a dot, so metadata is the place for a whole name, and it comes first. */
+    /** A label's value cannot hold a dot, so metadata is the place for a full name, and it wins. */
     private String taggedName(com.google.api.services.compute.model.Instance reply) {
         return orNone(reply.getMetadata() == null ? null : reply.getMetadata().getItems()).stream()
                 .filter(item -> nameTag.equals(item.getKey()))

@@ -11,7 +11,7 @@ record InstanceRef(String zone, String name) {
     private static final Pattern PROVIDER_ID = Pattern.compile(
             SCHEME + "[^/]+/(" + Names.ZONE.pattern() + ")/(" + Names.INSTANCE.pattern() + ")(?:\\.[^/]*)?");
 
-    /** As upstream, the project is passed over and the name is cut at its first dot. */
+    /** As upstream, the project is ignored and the name is cut at its first dot. */
     static Optional<InstanceRef> parse(String providerId) {
         Matcher parts = PROVIDER_ID.matcher(providerId);
         return parts.matches() ? Optional.of(new InstanceRef(parts.group(1), parts.group(2))) : Optional.empty();

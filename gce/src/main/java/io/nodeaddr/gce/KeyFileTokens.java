@@ -41,10 +41,10 @@ record KeyFileTokens(CredentialSource.KeyFile key, Http http, CloudCalls calls) 
             AccessToken token = credentials.refreshAccessToken();
             Date expiry = token.getExpirationTime();
             return Token.from(TITLE, token.getTokenValue(), expiry == null ? null : expiry.toInstant());
-        } catch (HttpError refusal) {
-            String cause = "%s refused %s (%s).".formatted(TITLE, key.title(), refusal.oauthError());
+        } catch (HttpError error) {
+            String cause = "%s refused %s (%s).".formatted(TITLE, key.title(), error.oauthError());
             String fix = " Check that the account and its key still exist, and that the host's clock is right.";
-            throw refusal.asFailure(TITLE, Kind.UNAUTHORIZED, cause + fix);
+            throw error.asFailure(TITLE, Kind.UNAUTHORIZED, cause + fix);
         } catch (CloudException e) {
             throw e;
         } catch (IOException | RuntimeException e) {

@@ -51,11 +51,11 @@ record MetadataServer(URI base, Http http, CloudCalls calls, InstantSource clock
         Request request = Request.get(TITLE, base.resolve(path), Map.of("Metadata-Flavor", "Google"));
         try {
             return HttpError.check(http.send(request)).text();
-        } catch (HttpError refusal) {
-            // A VM without a service account gets a 404, which must slow logins down as any refusal does.
-            Kind kind = refusal.status() == 404 ? Kind.REJECTED : Kind.ofStatus(refusal.status());
-            throw refusal.asFailure(
-                    TITLE, kind, "%s gave no %s (HTTP %d). %s".formatted(TITLE, what, refusal.status(), fix));
+        } catch (HttpError error) {
+            // A VM without a service account gets a 404, which must back off like any refused login.
+            Kind kind = error.status() == 404 ? Kind.REJECTED : Kind.ofStatus(error.status());
+            throw error.asFailure(
+                    TITLE, kind, "%s gave no %s (HTTP %d). %s".formatted(TITLE, what, error.status(), fix));
         } catch (CloudException e) {
             throw new CloudException(
                     e.kind(), "%s at %s did not answer. %s".formatted(TITLE, base.getAuthority(), fix));

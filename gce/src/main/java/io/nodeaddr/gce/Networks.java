@@ -22,7 +22,7 @@ final class Networks {
 
     private final Map<List<String>, Network> known = new ConcurrentHashMap<>();
 
-    /** Those that the project's instances are on, and the network project's others if the login may list them. */
+    /** The networks that the project's instances are on, and all of the network project's if the login may list them. */
     Set<Network> list(ComputeApi api, String project, String networkProject) {
         Set<Network> networks = new LinkedHashSet<>();
         api.instances(project, List.of(), ComputeApi.FULL_PAGE, page -> {

@@ -36,31 +36,31 @@ enum Operation {
                 "the reply to %s is not what Compute Engine sends. %s".formatted(permission, CHECK_THE_WAY));
     }
 
-    /** In words that are the same for every instance, so that equal failures are reported once. */
-    CloudException explain(HttpError refusal, String project) {
-        return refusal.asFailure(SERVER, Kind.ofStatus(refusal.status()), causeOf(refusal, project));
+    /** The message is the same for every instance, so that equal failures are reported once. */
+    CloudException explain(HttpError error, String project) {
+        return error.asFailure(SERVER, Kind.ofStatus(error.status()), causeOf(error, project));
     }
 
-    private String causeOf(HttpError refusal, String project) {
-        String words = refusal.explanation();
+    private String causeOf(HttpError error, String project) {
+        String words = error.explanation();
         String refused = "Compute Engine refused %s in project %s".formatted(permission, project);
-        if (refusal.status() == 401) {
+        if (error.status() == 401) {
             return "Compute Engine refused the access token. Check token-url and the credentials.";
         } else if (words.isEmpty()) {
             return "%s got HTTP %d from something other than Compute Engine. %s"
-                    .formatted(permission, refusal.status(), CHECK_THE_WAY);
-        } else if (refusal.reason().equals("accessNotConfigured")) {
+                    .formatted(permission, error.status(), CHECK_THE_WAY);
+        } else if (error.reason().equals("accessNotConfigured")) {
             return "the Compute Engine API is off in project %s. Check project-id, or enable compute.googleapis.com."
                     .formatted(project);
-        } else if (refusal.reason().equals("insufficientPermissions")) {
+        } else if (error.reason().equals("insufficientPermissions")) {
             return "the token's scopes do not allow %s. Give the VM the compute.readonly or cloud-platform access scope."
                     .formatted(permission);
-        } else if (refusal.status() == 403 && words.startsWith("Required ")) {
+        } else if (error.status() == 403 && words.startsWith("Required ")) {
             return refused + ". Add it to the service account's role.";
-        } else if (refusal.status() == 404 && words.contains("'projects/" + project + "'")) {
+        } else if (error.status() == 404 && words.contains("'projects/" + project + "'")) {
             return "Compute Engine has no project %s. Check project-id and network-project-id.".formatted(project);
         }
         // Later sentences carry request IDs.
-        return "%s with HTTP %d: %s.".formatted(refused, refusal.status(), Text.quote(words.split("\\. ", 2)[0]));
+        return "%s with HTTP %d: %s.".formatted(refused, error.status(), Text.quote(words.split("\\. ", 2)[0]));
     }
 }

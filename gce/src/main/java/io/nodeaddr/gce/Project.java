@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** What both searches do with the project that holds the instances. */
+/** The project that holds the instances, as {@link ZonalSource} and {@link RegionalSearch} use it. */
 record Project(String id, ComputeApi api, InstanceMapper mapper) {
     Optional<Listed> get(InstanceRef ref) {
         return api.instance(id, ref).map(instance -> new Listed(ref, instance));
@@ -22,7 +22,7 @@ record Project(String id, ComputeApi api, InstanceMapper mapper) {
         return node.hasProviderId()
                 ? mapper.lookup(listed.ref(), listed.instance(), Lookup.Match.PROVIDER_ID)
                 : new NodeName(node.name())
-                        .judge(listed, mapper.lookup(listed.ref(), listed.instance(), Lookup.Match.NAME));
+                        .match(listed, mapper.lookup(listed.ref(), listed.instance(), Lookup.Match.NAME));
     }
 
     Lookup missing(String place, String name, String hint) {

@@ -14,22 +14,22 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The service at {@code token-url}. It is asked at upstream's pace, since many clusters may share it. */
+/** The service at {@code token-url}. It has upstream's rate limit, since many clusters may share it. */
 final class TokenService implements Supplier<Token> {
     private static final String TITLE = "the service at token-url";
     private static final Duration INTERVAL = Duration.ofSeconds(20);
     private static final int BURST = 3;
-    private static final String SPENT = "%s is asked at most once in %ds, and its last token is already spent."
+    private static final String RATE_LIMITED = "%s is asked at most once in %ds, and its last token is no longer valid."
             .formatted(TITLE, INTERVAL.toSeconds());
 
     private final CredentialSource.TokenUrl service;
     private final MetadataServer vm;
 
-    /** When the calls made so far would have ended, had each taken a whole interval. */
-    private Instant paidUntil = Instant.EPOCH;
+    /** A token bucket as one instant: each call moves it on by one interval. */
+    private Instant nextFreeAt = Instant.EPOCH;
 
-    /** A failure that used up the turns says more than the limit does. */
-    private String whyNoTurn = SPENT;
+    /** If failed calls used up the limit, their failure is the more useful message. */
+    private String whyLimited = RATE_LIMITED;
 
     TokenService(CredentialSource.TokenUrl service, MetadataServer vm) {
         this.service = service;
@@ -40,22 +40,22 @@ final class TokenService implements Supplier<Token> {
     public synchronized Token get() {
         Token own = vm.token();
         return vm.calls().call("token_url", () -> {
-            takeTurn(vm.clock().instant());
+            acquire(vm.clock().instant());
             try {
-                whyNoTurn = SPENT;
+                whyLimited = RATE_LIMITED;
                 return exchange(own);
             } catch (CloudException e) {
-                whyNoTurn = e.getMessage();
+                whyLimited = e.getMessage();
                 throw e;
             }
         });
     }
 
-    private void takeTurn(Instant now) {
-        if (paidUntil.isAfter(now.plus(INTERVAL.multipliedBy(BURST - 1)))) {
-            throw new CloudException(Kind.THROTTLED, whyNoTurn);
+    private void acquire(Instant now) {
+        if (nextFreeAt.isAfter(now.plus(INTERVAL.multipliedBy(BURST - 1)))) {
+            throw new CloudException(Kind.THROTTLED, whyLimited);
         }
-        paidUntil = Comparators.max(paidUntil, now).plus(INTERVAL);
+        nextFreeAt = Comparators.max(nextFreeAt, now).plus(INTERVAL);
     }
 
     private Token exchange(Token own) {
@@ -65,9 +65,9 @@ final class TokenService implements Supplier<Token> {
             JsonObject reply =
                     Json.object(HttpError.check(vm.http().send(request)).text());
             return Token.from(TITLE, Json.text(reply, "accessToken"), timeOf(Json.text(reply, "expireTime")));
-        } catch (HttpError refusal) {
+        } catch (HttpError error) {
             String words = "%s refused the login (HTTP %d). Check token-url and token-body.";
-            throw refusal.asFailure(TITLE, Kind.UNAUTHORIZED, words.formatted(TITLE, refusal.status()));
+            throw error.asFailure(TITLE, Kind.UNAUTHORIZED, words.formatted(TITLE, error.status()));
         }
     }
 

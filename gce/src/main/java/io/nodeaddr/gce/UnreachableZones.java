@@ -18,11 +18,11 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 
-/** The zones and regions that the pages of one aggregated list say nothing reliable about. Not thread-safe. */
+/** The zones and regions that one aggregated list may have left out. Not thread-safe. */
 final class UnreachableZones {
     /**
-     * The warnings that leave a list whole. Any other, such as {@code LIST_OVERHEAD_QUOTA_EXCEED} or one that the API
-     * gains later, may mean that instances were left out.
+     * The warnings with which a list is still complete. Any other, such as {@code LIST_OVERHEAD_QUOTA_EXCEED} or one
+     * that the API gains later, may mean that instances were left out.
      */
     private static final Set<String> HARMLESS = Set.of(
             "",
@@ -32,7 +32,7 @@ final class UnreachableZones {
             "EXPERIMENTAL_TYPE_USED",
             "QUOTA_INFO_UNAVAILABLE");
 
-    /** On a page that names the places which did not answer, these say no more than that. */
+    /** These add nothing on a page that also names the zones that did not answer. */
     private static final Set<String> SUMMARIES = Set.of("UNREACHABLE", "PARTIAL_SUCCESS");
 
     // The API does not fix the form: a bare name, zones/NAME, or a longer path.
@@ -47,16 +47,16 @@ final class UnreachableZones {
 
     /** The answer for an instance that could be in this zone or region, if the list lacks any of it. */
     Optional<Lookup> within(String area) {
-        List<String> silent = places.stream()
+        List<String> unreachable = places.stream()
                 .filter(place -> place.equals(ANYWHERE) || Names.isWithin(place, area) || Names.isWithin(area, place))
                 .toList();
         String cause = "Compute Engine's list is incomplete: %s did not answer%s."
-                .formatted(Text.list(silent), warnings.isEmpty() ? "" : " (" + Text.list(warnings) + ")");
-        return silent.isEmpty() ? Optional.empty() : Optional.of(new Lookup.Unknown(cause));
+                .formatted(Text.list(unreachable), warnings.isEmpty() ? "" : " (" + Text.list(warnings) + ")");
+        return unreachable.isEmpty() ? Optional.empty() : Optional.of(new Lookup.Unknown(cause));
     }
 
-    /** Notes what a page lacks, and gives what it has. */
-    List<Listed> sift(InstanceAggregatedList page) {
+    /** Records the zones that the page lacks, and returns its instances. */
+    List<Listed> readPage(InstanceAggregatedList page) {
         List<Listed> listed = new ArrayList<>();
         List<String> lacking = new ArrayList<>(requireNonNullElse(page.getUnreachables(), List.of()));
         Map<String, InstancesScopedList> scopes = requireNonNullElse(page.getItems(), Map.of());

@@ -52,11 +52,6 @@ record ZonalSource(Project project, Search search, Map<NodeIdentity, InstanceRef
     }
 
     @Override
-    public boolean isDecided(NodeIdentity node, Instances<Listed> listed, boolean isComplete) {
-        return false;
-    }
-
-    @Override
     public void answer(List<NodeIdentity> nodes, Instances<Listed> instances) {
         for (NodeIdentity node : nodes) {
             InstanceRef ref = refOf(node);

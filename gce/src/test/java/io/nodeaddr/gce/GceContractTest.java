@@ -4,8 +4,8 @@ import io.nodeaddr.cloud.Cloud;
 import io.nodeaddr.cloud.CloudProvider;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.FakeCloud;
-import io.nodeaddr.testkit.FakeGce;
 import io.nodeaddr.testkit.contract.CloudContract;
+import io.nodeaddr.testkit.gce.FakeGce;
 import java.time.Duration;
 
 class GceContractTest extends CloudContract {

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * A port with all that Neutron knows around it. Thousands wait for Nova's list, so OpenStack4j's model is not kept.
+ * A port with its network, subnets and floating IPs. Thousands are held at once, so OpenStack4j's model is not kept.
  *
  * @param nic without its position, which only Nova can tell. A network that the login may not see has only its ID
  * @param inTrunk whether it reaches the server as a subport of one of its NICs

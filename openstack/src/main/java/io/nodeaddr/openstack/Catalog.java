@@ -14,7 +14,7 @@ import org.openstack4j.model.identity.v3.Endpoint;
 import org.openstack4j.model.identity.v3.Token;
 
 /**
- * The endpoints that the settings choose from a token's catalog. OpenStack4j's own resolver keeps its choice for good,
+ * The endpoints that the settings choose from a token's catalog. OpenStack4j's own resolver never chooses again,
  * and sends calls to Keystone when nothing fits.
  *
  * @param nova the root of its API, without a final slash, as is {@code neutron}

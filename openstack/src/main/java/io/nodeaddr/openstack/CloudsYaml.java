@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** One cloud's entry in clouds.yaml, with secure.yaml over it and its profile in clouds-public.yaml under it. */
+/** One cloud's entry in clouds.yaml, merged with secure.yaml, which wins, and its profile in clouds-public.yaml. */
 final class CloudsYaml {
     private static final String SECTION = "clouds.yaml";
     private static final Pattern CLOUD_CONF = Pattern.compile("(?im)^\\[global]");
@@ -31,7 +31,7 @@ final class CloudsYaml {
         this.origin = origin;
     }
 
-    /** @param asked the line that calls for a clouds.yaml */
+    /** @param asked the line of cloud.conf that asks for a clouds.yaml */
     static CloudsYaml read(
             ConfFile conf,
             Environment environment,

@@ -17,7 +17,7 @@ import org.openstack4j.core.transport.HttpResponse;
 import org.openstack4j.model.identity.URLResolverParams;
 
 /**
- * Sends OpenStack4j's requests through the kit. It throws {@link Refusal} for every status but a success, since
+ * Sends OpenStack4j's requests through {@link Http}. It throws {@link HttpError} for every status but a success, since
  * OpenStack4j would turn a 404 into an empty list.
  */
 public final class Connector implements HttpExecutorService {
@@ -37,7 +37,7 @@ public final class Connector implements HttpExecutorService {
                         headers,
                         request.getEntity() == null ? "" : Models.write(request.getEntity())));
         if (!reply.isSuccess()) {
-            throw new Refusal(reply);
+            throw new HttpError(reply);
         }
         return new Success(route.operation(), reply);
     }
@@ -63,11 +63,11 @@ public final class Connector implements HttpExecutorService {
         }
     }
 
-    /** A reply that is no success. It has no message, since the body can repeat a password. */
-    static final class Refusal extends RuntimeException {
+    /** An HTTP error reply. It has no message, since the body can echo a password. */
+    static final class HttpError extends RuntimeException {
         final Reply reply;
 
-        Refusal(Reply reply) {
+        HttpError(Reply reply) {
             super(null, null, false, false);
             this.reply = reply;
         }

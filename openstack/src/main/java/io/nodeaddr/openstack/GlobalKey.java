@@ -49,7 +49,7 @@ enum GlobalKey {
         return yamlPath.isEmpty() ? List.of() : List.of(yamlPath);
     }
 
-    /** An inline CA is no secret, but is too long to show, and a key may have been pasted in with it. */
+    /** An inline CA is hidden too: it is long, and a private key may have been pasted in with it. */
     boolean isHidden() {
         return this == PASSWORD
                 || this == TOKEN
@@ -58,7 +58,7 @@ enum GlobalKey {
                 || this == CA_CONTENTS;
     }
 
-    /** Whether it says who logs in to what. A named cloud's {@code auth} block replaces all of these. */
+    /** Whether it is part of the login. A named cloud's {@code auth} block replaces all of these. */
     boolean isCredential() {
         return this != AUTH_URL && yamlPath.startsWith("auth.");
     }

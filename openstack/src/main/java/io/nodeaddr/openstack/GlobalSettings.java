@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The values of {@code [Global]}, with clouds.yaml laid under or over them as upstream does. */
+/** The values of {@code [Global]}, merged with clouds.yaml in upstream's order. */
 final class GlobalSettings {
     private final Map<GlobalKey, Setting<String>> values = new EnumMap<>(GlobalKey.class);
     private final ConfFile file;

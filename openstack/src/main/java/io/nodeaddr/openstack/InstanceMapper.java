@@ -46,7 +46,7 @@ final class InstanceMapper {
         attachments.forEach(attachment -> nics.add(nic(attachment, cachedNics)));
         for (List<CachedAddress> cached : cachedNics) {
             if (attachments.stream().noneMatch(attachment -> attachment.accountsFor(cached))) {
-                nics.add(standIn(cached, cachedNics.indexOf(cached), !attachments.isEmpty()));
+                nics.add(nicFromCache(cached, cachedNics.indexOf(cached), !attachments.isEmpty()));
             }
         }
         return new Instance(
@@ -63,7 +63,7 @@ final class InstanceMapper {
                 Instance.Membership.ACCEPTED);
     }
 
-    /** A port that Nova lacks comes after those that it has, and a subport last. */
+    /** NICs are in Nova's order. Ports that Nova does not list come next, and subports last. */
     private Nic nic(Attachment attachment, List<List<CachedAddress>> cachedNics) {
         Nic nic = attachment.nic();
         int position = Iterables.indexOf(cachedNics, attachment::hasMacOf);
@@ -85,8 +85,8 @@ final class InstanceMapper {
                 nic.routed());
     }
 
-    /** For a port that Neutron leaves out. Nova tells neither its ID nor its state. */
-    private Nic standIn(List<CachedAddress> cached, int position, boolean othersAreShown) {
+    /** Builds a NIC from Nova's cache, for a port that Neutron hides. Its ID and state are unknown. */
+    private Nic nicFromCache(List<CachedAddress> cached, int position, boolean othersAreShown) {
         CachedAddress first = cached.get(0);
         return new Nic(
                 first.mac().isEmpty() ? first.network() : first.mac(),

@@ -7,7 +7,7 @@ import io.nodeaddr.cloud.auth.Tokens;
 import io.nodeaddr.cloud.http.Http;
 import io.nodeaddr.cloud.http.Request;
 import io.nodeaddr.core.Text;
-import io.nodeaddr.openstack.Connector.Refusal;
+import io.nodeaddr.openstack.Connector.HttpError;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -29,7 +29,7 @@ import org.openstack4j.openstack.internal.OSAuthenticator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Logs in, and lends the token to each call of {@link Nova} and {@link Neutron}. */
+/** Logs in, and adds the token to each call of {@link Nova} and {@link Neutron}. */
 final class Keystone implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Keystone.class);
 
@@ -53,12 +53,12 @@ final class Keystone implements AutoCloseable {
                 http.background());
     }
 
-    /** Makes sure of a token, and says who is logged in to what. */
+    /** Logs in if needed, and describes the login. */
     String logIn() {
         return sessions.get().toString();
     }
 
-    /** What the last login showed to be amiss in the settings. */
+    /** Problems in the settings that the last login revealed. */
     List<String> warnings() {
         return warnings;
     }
@@ -75,8 +75,8 @@ final class Keystone implements AutoCloseable {
                     session.token(), route(operation, session.catalog().urlOf(operation.service())));
             try {
                 return request.get();
-            } catch (Refusal refusal) {
-                throw operation.refused(refusal.reply);
+            } catch (HttpError error) {
+                throw operation.refused(error.reply);
             }
         }));
     }
@@ -92,12 +92,12 @@ final class Keystone implements AutoCloseable {
             return ((OSClientV3) OSAuthenticator.invoke(
                             new Login(connection.login()), url, null, route(Operation.LOG_IN, url), null))
                     .getToken();
-        } catch (Refusal refusal) {
-            throw refusal.reply.status() == 401 || refusal.reply.status() == 403
-                    ? refusal.reply.failure(
+        } catch (HttpError error) {
+            throw error.reply.status() == 401 || error.reply.status() == 403
+                    ? error.reply.failure(
                             "the login was refused by Keystone. Check %s, the domains, and that the user has a role on the project."
                                     .formatted(connection.login().title()))
-                    : Operation.LOG_IN.refused(refusal.reply);
+                    : Operation.LOG_IN.refused(error.reply);
         }
     }
 
@@ -116,7 +116,7 @@ final class Keystone implements AutoCloseable {
         return new Tokens.Issued<>(new Session(token, catalog), Duration.between(issued, expires));
     }
 
-    /** The log gets it once, and not with each new token. */
+    /** Logs the warning once, not with each new token. */
     private void warnOfGuessedRegion(Catalog catalog) {
         List<String> found = catalog.isRegionGuessed()
                 ? List.of("Servers are looked for only in %s. Set region in [Global].".formatted(catalog.region()))
@@ -132,7 +132,7 @@ final class Keystone implements AutoCloseable {
     }
 
     private record Session(Token token, Catalog catalog) {
-        /** Leaves the token's ID out, which is as good as a password. */
+        /** Leaves the token's ID out, since it is a secret. */
         @Override
         public String toString() {
             String user =

@@ -14,7 +14,7 @@ final class KeystoneLogin {
     private final String title;
     private final Map<String, Object> auth = new LinkedHashMap<>();
 
-    /** Throws {@link ConfException} if the settings make no login. */
+    /** Throws {@link ConfException} if the settings are not enough to log in. */
     KeystoneLogin(GlobalSettings settings) {
         this.settings = settings;
         boolean trust = settings.has(GlobalKey.TRUST_ID);

@@ -16,15 +16,15 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Spares Nova the listing of every server in every sweep. A Node gets its last answer again if Nova reports no change
+ * Saves listing every server in every sweep. A Node gets its last answer again if Nova reports no change
  * to its server, and Neutron gives the same ports as before. Every time here is on Nova's clock.
  */
 final class KnownServers {
-    /** A change is stamped before it shows, and by another host than the one that dates Nova's replies. */
+    /** A change's timestamp can precede its visibility, and comes from another host than Nova's {@code Date} header. */
     private static final Duration OVERLAP = Duration.ofMinutes(2);
 
     /** Nova's report can miss a change: it leaves out a cell that is down, the order of NICs, and a deleted key. */
-    private static final Duration READ_ALL_AFTER = Duration.ofHours(1);
+    private static final Duration MAX_AGE = Duration.ofHours(1);
 
     private final Nova nova;
     private final ProviderIds providerIds;
@@ -35,7 +35,7 @@ final class KnownServers {
         this.providerIds = providerIds;
     }
 
-    /** Answers only where nothing is in doubt. A Node without a providerID depends on other servers too. */
+    /** Skips a Node without a providerID, since a new server of the same name would change its answer. */
     void repeatUnchanged(Set<NodeIdentity> nodes, PortFetcher ports) {
         Map<NodeIdentity, Known> candidates = new HashMap<>();
         nodes.forEach(node -> serverIdOf(node)
@@ -59,18 +59,18 @@ final class KnownServers {
 
     void remember(Server server, List<Attachment> attachments, Instance instance) {
         server.readAt()
-                .filter(time -> isWhollyInNeutron(server, attachments))
+                .filter(time -> matchesNeutron(server, attachments))
                 .ifPresent(time ->
                         byId.put(server.getId(), new Known(instance, server.isActive(), attachments, time, time)));
     }
 
-    /** One entry that is too old makes all of them so, since a single list is cheaper than many gets. */
+    /** If one entry has expired, all are read again, since one list is cheaper than many gets. */
     private Set<String> unchangedInNova(List<Known> servers) {
         Optional<Set<String>> changed = servers.stream()
                 .map(Known::checkedAt)
                 .min(Comparator.naturalOrder())
                 .flatMap(since -> nova.changedSince(since.minus(OVERLAP)));
-        Optional<Instant> now = nova.time().filter(time -> servers.stream().allMatch(known -> known.holdsAt(time)));
+        Optional<Instant> now = nova.time().filter(time -> servers.stream().allMatch(known -> known.isValidAt(time)));
         if (changed.isEmpty() || now.isEmpty()) {
             return Set.of();
         }
@@ -86,10 +86,10 @@ final class KnownServers {
     }
 
     /**
-     * Nova does not report changes to its list of addresses. So a server is read in every sweep while that list stands
-     * in for something that Neutron hides, or has yet to catch up with a port that came or went.
+     * Nova does not report changes to its list of addresses. So a server is not cached while that list supplies
+     * something that Neutron hides, or lags behind a port that was added or removed.
      */
-    private static boolean isWhollyInNeutron(Server server, List<Attachment> attachments) {
+    private static boolean matchesNeutron(Server server, List<Attachment> attachments) {
         Set<String> inNova =
                 server.cachedAddresses().stream().map(Server.CachedAddress::mac).collect(toSet());
         Set<String> inNeutron = attachments.stream()
@@ -108,9 +108,9 @@ final class KnownServers {
             return instance.id();
         }
 
-        /** A clock that was set back has stamped changes with a time that was not asked for. */
-        boolean holdsAt(Instant now) {
-            return !now.isBefore(checkedAt) && now.isBefore(readAt.plus(READ_ALL_AFTER));
+        /** False too if Nova's clock went back, since {@code changes-since} would then miss changes. */
+        boolean isValidAt(Instant now) {
+            return !now.isBefore(checkedAt) && now.isBefore(readAt.plus(MAX_AGE));
         }
 
         Known checkedAgainAt(Instant now) {

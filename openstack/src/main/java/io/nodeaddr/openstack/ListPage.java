@@ -11,7 +11,7 @@ import org.openstack4j.openstack.common.GenericLink;
 
 /**
  * Reads a page of any of Nova's and Neutron's lists. OpenStack4j's own list types drop the link to the next page, take
- * any object for an empty list, and fail whole for one odd item.
+ * any object for an empty list, and fail on one malformed item.
  */
 final class ListPage {
     private ListPage() {}

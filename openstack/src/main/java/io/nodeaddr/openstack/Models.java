@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 import org.openstack4j.core.transport.ObjectMapperSingleton;
 import org.openstack4j.openstack.identity.v3.domain.KeystoneToken;
 
-/** Reads and writes OpenStack4j's models with its own mappers. Jackson's errors can quote a secret, so none gets out. */
+/**
+ * Reads and writes OpenStack4j's models with its own mappers. Jackson's errors can quote a secret, so none is passed
+ * on.
+ */
 final class Models {
     static {
         // One ws:// endpoint in the catalog would otherwise fail every login.
@@ -47,7 +50,7 @@ final class Models {
         }
     }
 
-    /** Binds one item of a list, so that an item of the wrong shape spoils no other. */
+    /** Binds one item of a list, so that an item of the wrong shape fails alone. */
     static <T> T bind(Operation operation, JsonNode item, Class<T> type) {
         try {
             return operation.required(
@@ -57,7 +60,7 @@ final class Models {
         }
     }
 
-    /** Whether Nova itself says that the resource does not exist. A proxy's 404 says nothing of the kind. */
+    /** Whether Nova itself says that the resource does not exist. A proxy's 404 does not count. */
     static boolean isItemNotFound(Reply reply) {
         try {
             return reply.status() == 404

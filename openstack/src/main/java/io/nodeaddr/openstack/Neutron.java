@@ -31,7 +31,7 @@ import org.openstack4j.openstack.networking.domain.NeutronFloatingIP;
 import org.openstack4j.openstack.networking.domain.NeutronNetwork;
 
 /**
- * The questions that are put to Neutron. It does not extend {@code BaseNetworkingServices}, which cuts {@code /v2} and
+ * The calls to Neutron. It does not extend {@code BaseNetworkingServices}, which cuts {@code /v2} and
  * the like out of any part of a URL, the host's name included.
  */
 final class Neutron extends BaseOpenStackService {
@@ -48,7 +48,7 @@ final class Neutron extends BaseOpenStackService {
             BatchCache.blocking(names -> networksBy("name", names));
     private final BatchCache<String, List<Port>> routerPorts = BatchCache.blocking(this::portsByDevice);
 
-    /** A subnet's range never changes, so these outlast a sweep. */
+    /** A subnet's range never changes, so a sweep does not clear this. */
     private final BatchCache<String, List<Cidr>> subnetRanges =
             new BatchCache<>(Duration.ofHours(1), Integer.MAX_VALUE, Runnable::run, this::listSubnetRanges);
 
@@ -68,7 +68,7 @@ final class Neutron extends BaseOpenStackService {
         return batchSize;
     }
 
-    /** The result, like those below, reads what one ID has, and throws only if that is broken. */
+    /** The returned function parses the items of one ID, so a malformed item fails only that ID. Likewise below. */
     Function<String, List<Port>> portsByDevice(List<String> deviceIds) {
         return listBy(Operation.LIST_PORTS, "device_id", deviceIds, Port.FIELDS, Neutron::port);
     }
@@ -126,7 +126,9 @@ final class Neutron extends BaseOpenStackService {
         return ports.stream().flatMap(Port::subnetIds).collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** Access rules that leave subnets out get a 401, and a policy a 403. The ranges only rank, so neither holds a Node. */
+    /**
+     * Access rules that leave subnets out get a 401, and a policy a 403. The ranges only rank, so neither holds a Node.
+     */
     private Function<String, List<Cidr>> listSubnetRanges(List<String> ids) {
         try {
             return listBy(
@@ -184,7 +186,7 @@ final class Neutron extends BaseOpenStackService {
         return listBy(Operation.LIST_NETWORKS, filter, values, NETWORK_FIELDS, Neutron::network);
     }
 
-    /** No IDs make no request: without a filter, Neutron would list everything. */
+    /** Makes no request for an empty list of IDs: without a filter, Neutron would list everything. */
     private <T> Function<String, List<T>> listBy(
             Operation operation, String filter, List<String> ids, List<String> fields, Function<JsonNode, T> reader) {
         ListMultimap<String, JsonNode> found = ArrayListMultimap.create();

@@ -9,7 +9,7 @@ import io.nodeaddr.cloud.Cloud;
 import io.nodeaddr.cloud.lookup.BatchCache;
 import io.nodeaddr.cloud.lookup.Pages;
 import io.nodeaddr.cloud.lookup.Uuids;
-import io.nodeaddr.openstack.Connector.Refusal;
+import io.nodeaddr.openstack.Connector.HttpError;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
@@ -26,25 +26,25 @@ import org.openstack4j.core.transport.HttpResponse;
 import org.openstack4j.openstack.compute.domain.NovaFlavor;
 import org.openstack4j.openstack.compute.internal.BaseComputeServices;
 
-/** The questions that are put to Nova. */
+/** The calls to Nova. */
 final class Nova extends BaseComputeServices {
     private static final String LIST = "Nova's " + Operation.LIST_SERVERS;
 
-    private static final int MOST_CHANGES = 200;
+    private static final int MAX_CHANGES = 200;
 
     /** The first version in which a server carries its flavor's name. */
     private static final Map<String, String> MICROVERSION = Map.of("OpenStack-API-Version", "compute 2.47");
 
     private final Keystone keystone;
     private final BatchCache<String, String> flavorNames = BatchCache.blocking(ids -> this::fetchFlavorName);
-    private volatile boolean isOld;
+    private volatile boolean lacksMicroversion;
     private volatile Optional<Instant> time = Optional.empty();
 
     Nova(Keystone keystone) {
         this.keystone = keystone;
     }
 
-    /** Words to put after "no server". */
+    /** The project and region, worded to follow "no server". */
     String where() {
         String region = keystone.catalog().region();
         return region.isEmpty() ? "in the project" : "in the project in " + region;
@@ -63,11 +63,11 @@ final class Nova extends BaseComputeServices {
                     throw Operation.GET_SERVER.malformed("id");
                 }
                 return server.unlessDeleted(Operation.GET_SERVER, time);
-            } catch (Refusal refusal) {
-                if (Models.isItemNotFound(refusal.reply)) {
+            } catch (HttpError error) {
+                if (Models.isItemNotFound(error.reply)) {
                     return Optional.empty();
                 }
-                throw refusal;
+                throw error;
             }
         });
     }
@@ -84,9 +84,9 @@ final class Nova extends BaseComputeServices {
         return Pages.read(LIST, marker -> page(Set.of(), Map.of("limit", pageSize.getAsInt()), marker), wantsMore);
     }
 
-    /** The IDs of the servers that Nova changed or deleted, addresses aside. Empty if they do not fit on one page. */
+    /** The IDs of changed or deleted servers. Nova omits address changes. Empty if they do not fit on one page. */
     Optional<Set<String>> changedSince(Instant since) {
-        return Optional.of(page(Set.of(), Map.of("changes-since", since, "limit", MOST_CHANGES), ""))
+        return Optional.of(page(Set.of(), Map.of("changes-since", since, "limit", MAX_CHANGES), ""))
                 .filter(page -> page.next().isEmpty())
                 .map(page -> page.items().stream()
                         .map(listed -> Operation.LIST_SERVERS.parsed("id", listed.id(), Uuids::parse))
@@ -104,7 +104,7 @@ final class Nova extends BaseComputeServices {
         return id.isEmpty() || !server.flavorName().isEmpty() ? server.flavorName() : flavorNames.get(id);
     }
 
-    /** Nova checks its policy only for a server that exists, so the second trial asks for one from the list. */
+    /** Nova checks its policy only for a server that exists, so the second check asks for one from the list. */
     List<Cloud.Permission> checkPermissions() {
         List<Listed> listed = new ArrayList<>();
         return List.of(
@@ -138,7 +138,7 @@ final class Nova extends BaseComputeServices {
         return new Pages.Page<>(Lists.transform(page.items(), json -> new Listed(json, now)), page.next());
     }
 
-    /** A flavor that is deleted or private goes by its ID. */
+    /** The ID stands in for the name of a deleted or private flavor. */
     private String fetchFlavorName(String id) {
         return keystone.call(Operation.GET_FLAVOR, Set.of(id), () -> {
             try {
@@ -146,17 +146,17 @@ final class Nova extends BaseComputeServices {
                         + UrlEscapers.urlPathSegmentEscaper().escape(id);
                 return Operation.GET_FLAVOR.required(
                         "name", versioned(NovaFlavor.class, path, Map.of()).getName());
-            } catch (Refusal refusal) {
-                if (refusal.reply.status() == 403 || Models.isItemNotFound(refusal.reply)) {
+            } catch (HttpError error) {
+                if (error.reply.status() == 403 || Models.isItemNotFound(error.reply)) {
                     return id;
                 }
-                throw refusal;
+                throw error;
             }
         });
     }
 
     private <T> T versioned(Class<T> type, String path, Map<String, ?> query) {
-        boolean askedForVersion = !isOld;
+        boolean askedForVersion = !lacksMicroversion;
         try {
             HttpResponse reply = get(type, path)
                     .params(query)
@@ -164,11 +164,11 @@ final class Nova extends BaseComputeServices {
                     .executeWithResponse();
             time = dateOf(reply);
             return reply.readEntity(type);
-        } catch (Refusal refusal) {
-            if (!askedForVersion || refusal.reply.status() != 406) {
-                throw refusal;
+        } catch (HttpError error) {
+            if (!askedForVersion || error.reply.status() != 406) {
+                throw error;
             }
-            isOld = true;
+            lacksMicroversion = true;
             return versioned(type, path, query);
         }
     }
@@ -181,7 +181,7 @@ final class Nova extends BaseComputeServices {
         }
     }
 
-    /** A server in a list. Most may be strangers, so only the ID and the name are looked at until it is read. */
+    /** A server in a list. Most may belong to no Node, so only the ID and the name are parsed before {@link #read}. */
     record Listed(JsonNode json, Optional<Instant> time) {
         String id() {
             return json.path("id").asText("");

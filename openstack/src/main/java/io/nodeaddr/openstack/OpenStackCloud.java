@@ -37,24 +37,24 @@ final class OpenStackCloud implements Cloud {
 
     @Override
     public void sweep(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer) {
-        Set<NodeIdentity> inDoubt = ConcurrentHashMap.newKeySet();
+        Set<NodeIdentity> unconfirmed = ConcurrentHashMap.newKeySet();
         Search.run(
                 nodes,
                 (node, lookup) -> {
                     if (lookup instanceof Lookup.Found) {
                         answer.accept(node, lookup);
                     } else {
-                        inDoubt.add(node);
+                        unconfirmed.add(node);
                     }
                 },
                 ListOrGet.parallelism(nodes.size()),
                 search -> known.repeatUnchanged(nodes, portsFor(search)));
-        find(inDoubt, answer);
+        find(unconfirmed, answer);
     }
 
     @Override
     public void find(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer) {
-        known.forget(nodes); // so that no sweep goes back behind this search, whatever it finds
+        known.forget(nodes); // so that no later sweep repeats an answer older than this search
         ReplacedInstances.find(
                 nodes, answer, providerId -> providerIds.serverId(providerId).isPresent(), this::search);
     }

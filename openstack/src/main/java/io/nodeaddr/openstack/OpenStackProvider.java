@@ -27,7 +27,7 @@ public final class OpenStackProvider implements CloudProvider {
         return true;
     }
 
-    /** Upstream takes an ID without a scheme for its own. The one that CloudStack's CCM wrote is plainly not. */
+    /** As upstream, a providerID without a scheme counts, except the one that CloudStack's CCM used to write. */
     @Override
     public boolean owns(String providerId) {
         return providerId.startsWith(ProviderIds.SCHEME)

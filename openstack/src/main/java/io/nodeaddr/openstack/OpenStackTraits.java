@@ -23,7 +23,7 @@ record OpenStackTraits(List<MemberSubnet> memberSubnets, Optional<Setting<String
 
     static OpenStackTraits read(ConfFile file) {
         Section shared = file.section("LoadBalancer");
-        // These are the CCM's alone, and so like the two keys above that they would pass for slips.
+        // Only the CCM uses these. They resemble the two keys above, and must not be reported as typos.
         shared.ignore("floating-subnet-id", "floating-subnet", "network-id");
         List<Section> classes = file.namedSubsections("LoadBalancerClass");
         classes.forEach(own -> own.ignore("floating-subnet-id", "floating-subnet", "network-id"));

@@ -11,8 +11,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Each kind of request, and its failures in words. In lower case, these are the {@code operation} label of the cloud
- * call metric. No message has an ID, so that equal failures read the same.
+ * Each kind of request, and the messages for its failures. In lower case, these are the {@code operation} label of the
+ * cloud call metric. No message has an ID, so that equal failures read the same.
  */
 enum Operation {
     LOG_IN(Service.KEYSTONE, "a login", "/auth/tokens"),
@@ -60,7 +60,7 @@ enum Operation {
         return Cloud.Permission.tried(permission, required, call);
     }
 
-    /** OpenStack4j's models give null for what a reply lacks, which must never pass for an empty value. */
+    /** OpenStack4j's models give null for what a reply lacks, which must never be taken for an empty value. */
     <T> T required(String field, @Nullable T value) {
         if (value == null) {
             throw malformed(field);

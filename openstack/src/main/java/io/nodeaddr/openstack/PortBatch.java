@@ -26,7 +26,7 @@ final class PortBatch {
     private final ListMultimap<String, Port> ports = ArrayListMultimap.create();
     private final SetMultimap<String, String> subportIds = LinkedHashMultimap.create();
 
-    /** @param results by server ID. One that is wrong on its own fails alone */
+    /** @param results by server ID. A server with a malformed port fails alone */
     PortBatch(Neutron neutron, Map<String, CompletableFuture<List<Attachment>>> results) {
         this.neutron = neutron;
         this.results = results;

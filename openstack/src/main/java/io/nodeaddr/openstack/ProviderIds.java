@@ -29,7 +29,7 @@ record ProviderIds(String region, boolean regional) {
     }
 
     /** Why {@link #serverId} is empty. */
-    String faultOf(String providerId) {
+    String whyInvalid(String providerId) {
         Matcher parts = FORM.matcher(providerId);
         if (!parts.matches()) {
             return "providerID %s is not of the form openstack:///UUID or openstack://REGION/UUID"

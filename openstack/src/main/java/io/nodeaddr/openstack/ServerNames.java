@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** How the name of a server becomes the host name of its guest, and so the name of a Node. */
 final class ServerNames {
-    private static final int LONGEST_HOSTNAME = 63;
+    private static final int MAX_HOSTNAME_LENGTH = 63;
     private static final CharMatcher LATIN_1 = CharMatcher.inRange('\0', '\u00ff');
     private static final Pattern NOT_IN_HOSTNAME = Pattern.compile("[^\\p{L}\\p{N}-]");
     private static final Pattern SPECIAL = Pattern.compile("[\\\\.+*?()\\[\\]{}^$]");
@@ -22,8 +22,8 @@ final class ServerNames {
     /** The host name that Nova derives from a server's name and hands to the guest. */
     static String hostnameOf(String name) {
         String kept = LATIN_1.retainFrom(name);
-        String dashed =
-                CharMatcher.anyOf(" _.").replaceFrom(kept.substring(0, Math.min(kept.length(), LONGEST_HOSTNAME)), '-');
+        String dashed = CharMatcher.anyOf(" _.")
+                .replaceFrom(kept.substring(0, Math.min(kept.length(), MAX_HOSTNAME_LENGTH)), '-');
         return CharMatcher.is('-')
                 .trimFrom(NOT_IN_HOSTNAME.matcher(dashed).replaceAll(""))
                 .toLowerCase(Locale.ROOT);
@@ -34,14 +34,16 @@ final class ServerNames {
         return Set.copyOf(List.of(Candidates.labelOf(name), hostnameOf(name)));
     }
 
-    /** A first sieve for the servers that have this label. On MySQL, Nova escapes each | itself, which would undo ours. */
+    /**
+     * A rough filter for the servers that have this label. On MySQL, Nova escapes each | itself, which would undo ours.
+     */
     static String patternFor(String label) {
         String literal = SPECIAL.matcher(label).replaceAll("\\\\$0").replace('|', '.');
-        String end = label.length() >= LONGEST_HOSTNAME - 1 ? "" : "[^a-z0-9]*(\\..*)?$";
+        String end = label.length() >= MAX_HOSTNAME_LENGTH - 1 ? "" : "[^a-z0-9]*(\\..*)?$";
         return "^[^a-z0-9]*" + literal.replace("-", "[^a-z0-9]+") + end;
     }
 
-    /** False if the two share only their first label, and their domains say that they stand in different sites. */
+    /** False if the two share only their first label, and their domains show that they are in different sites. */
     static boolean mayBeOneHost(String nodeName, String serverName) {
         String ofNode = Candidates.domainOf(nodeName).toLowerCase(Locale.ROOT);
         String ofServer = Candidates.domainOf(serverName).toLowerCase(Locale.ROOT);

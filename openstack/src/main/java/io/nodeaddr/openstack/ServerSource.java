@@ -53,7 +53,7 @@ final class ServerSource implements InstanceSource<Server> {
             Optional<String> id =
                     node.hasProviderId() ? providerIds.serverId(node.providerId()) : Uuids.parse(node.systemUuid());
             if (node.hasProviderId() && id.isEmpty()) {
-                search.answer(node, new Lookup.Missing(providerIds.faultOf(node.providerId())));
+                search.answer(node, new Lookup.Missing(providerIds.whyInvalid(node.providerId())));
             } else {
                 valid.add(node);
                 id.ifPresent(serverId -> serverIds.put(node, serverId));
@@ -151,7 +151,7 @@ final class ServerSource implements InstanceSource<Server> {
         if (only.isEmpty()) {
             search.answer(node, best.missingOrAmbiguous(() -> notFound(node), Server::getId));
         } else if (mayBeInAnotherRegion(node, only.get())) {
-            search.answer(node, new Lookup.Missing(unconfirmed(only.get())));
+            search.answer(node, new Lookup.Missing(whyUnconfirmed(only.get())));
         } else {
             ports.answerWithPorts(node, only.get(), best.match());
         }
@@ -218,7 +218,7 @@ final class ServerSource implements InstanceSource<Server> {
         return serverIdOf(node).filter(id -> !id.equals(server.getId())).isPresent() && nova.isRegionGuessed();
     }
 
-    private String unconfirmed(Server server) {
+    private String whyUnconfirmed(Server server) {
         return "server %s %s fits its name but not its systemUUID, and names repeat across regions. Set region in [Global]"
                 .formatted(server.getId(), nova.where());
     }

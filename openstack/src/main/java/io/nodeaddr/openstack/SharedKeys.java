@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Warns of the values in {@code [Networking]} that the CCM reads too, and would take for something else. */
+/** Warns of the values in {@code [Networking]} that the CCM reads too, and understands differently. */
 final class SharedKeys {
     private static final List<String> NETWORK_KEYS = List.of("internal-network-name", "public-network-name");
     private static final String WAY_OUT =

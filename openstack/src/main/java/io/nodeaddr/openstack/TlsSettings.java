@@ -8,7 +8,7 @@ import io.nodeaddr.core.config.Environment;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads the keys that say whom to trust, and which certificate to show. */
+/** Reads the keys for the trusted CAs and the client certificate. */
 final class TlsSettings {
     private TlsSettings() {}
 

@@ -5,8 +5,8 @@ import io.nodeaddr.cloud.CloudProvider;
 import io.nodeaddr.core.GoDuration;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.FakeCloud;
-import io.nodeaddr.testkit.FakeOpenStack;
 import io.nodeaddr.testkit.contract.CloudContract;
+import io.nodeaddr.testkit.openstack.FakeOpenStack;
 import java.time.Duration;
 
 class OpenStackContractTest extends CloudContract {

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A cloud's API on loopback, served by WireMock from a changeable set of {@link Machine}s. Like the real ones it pages,
- * filters, and lists in no helpful order.
+ * filters, and lists in an arbitrary order.
  */
 public abstract class FakeCloud implements AutoCloseable {
     /** The password or key of every fake cloud. Tests look for it in output. */
@@ -70,10 +70,10 @@ public abstract class FakeCloud implements AutoCloseable {
 
     public abstract String providerId(Machine machine);
 
-    /** The name under which the machine's kubelet registers, by this cloud's custom. */
+    /** The name under which the machine's kubelet registers, by this cloud's convention. */
     public abstract String nodeName(Machine machine);
 
-    /** A second machine that answers to the same node name. */
+    /** A second machine with the same node name. */
     public abstract Machine twinOf(Machine machine);
 
     /** How this cloud says "slow down". */

@@ -20,17 +20,18 @@ import java.util.function.Function;
  * @param containers where to look for VMs
  * @param problem which names do not resolve, and the fix. A VM that is not found may then be in one of those
  */
-record Datacenters(List<Ref> containers, Optional<String> problem) {
+record Datacenters(List<MoRef> containers, Optional<String> problem) {
     /** Takes the name of every datacenter that the user may see. Throws if no configured name resolves. */
-    static Datacenters resolve(Connection connection, Map<Ref, String> all, Function<Ref, List<Entity>> lineage) {
-        Set<Ref> found = new LinkedHashSet<>();
+    static Datacenters resolve(
+            Connection connection, Map<MoRef, String> all, Function<MoRef, List<ManagedEntity>> ancestors) {
+        Set<MoRef> found = new LinkedHashSet<>();
         List<String> misses = new ArrayList<>();
         for (String name : connection.datacenters()) {
-            List<Ref> fitting = all.keySet().stream()
+            List<MoRef> fitting = all.keySet().stream()
                     .filter(ref -> name.equals(all.get(ref))
                             || name.equals(ref.type() + ":" + ref.id())
                             || (name.contains("/")
-                                    && name.replaceFirst("^\\.?/", "").equals(pathOf(lineage.apply(ref)))))
+                                    && name.replaceFirst("^\\.?/", "").equals(pathOf(ancestors.apply(ref)))))
                     .toList();
             if (fitting.size() == 1) {
                 found.add(fitting.get(0));
@@ -61,7 +62,10 @@ record Datacenters(List<Ref> containers, Optional<String> problem) {
     }
 
     /** An inventory path does not name the root folder. */
-    private static String pathOf(List<Entity> lineage) {
-        return Lists.reverse(lineage).stream().skip(1).map(Entity::name).collect(joining("/"));
+    private static String pathOf(List<ManagedEntity> ancestors) {
+        return Lists.reverse(ancestors).stream()
+                .skip(1)
+                .map(ManagedEntity::name)
+                .collect(joining("/"));
     }
 }

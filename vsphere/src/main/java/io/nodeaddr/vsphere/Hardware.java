@@ -17,9 +17,9 @@ import java.util.Set;
  */
 record Hardware(
         Map<String, String> standardNetworks,
-        Map<String, Ref> portGroups,
+        Map<String, MoRef> portGroups,
         List<IpAddress> configured,
-        Optional<String> gap) {
+        Optional<String> missingProperty) {
     static final Hardware NOT_NEEDED = new Hardware(Map.of(), Map.of(), List.of(), Optional.empty());
 
     private static final String DEVICES = "config.hardware.device";
@@ -32,12 +32,12 @@ record Hardware(
 
     /** Devices where the report names no network, and metadata where there is a choice of addresses. */
     static List<String> neededFor(Vm vm) {
-        List<IpFamily> usable = vm.cards().stream()
-                .flatMap(card -> card.addresses().stream())
+        List<IpFamily> usable = vm.guestNics().stream()
+                .flatMap(guestNic -> guestNic.addresses().stream())
                 .filter(ip -> ip.scope() == IpAddress.Scope.GLOBAL)
                 .map(IpAddress::family)
                 .toList();
-        boolean lacksNetwork = vm.cards().stream().anyMatch(Vm.Card::lacksNetwork);
+        boolean lacksNetwork = vm.guestNics().stream().anyMatch(Vm.GuestNic::lacksNetwork);
         boolean hasChoice = Set.copyOf(usable).size() < usable.size();
         return PROPERTIES.stream()
                 .filter(path -> path.equals(DEVICES) ? lacksNetwork : hasChoice)
@@ -46,14 +46,14 @@ record Hardware(
 
     static Hardware of(ManagedObject vm) {
         Map<String, String> networks = new HashMap<>();
-        Map<String, Ref> portGroups = new HashMap<>();
+        Map<String, MoRef> portGroups = new HashMap<>();
         for (Xml device : vm.get(DEVICES).children()) {
             String key = device.at("key").text();
             String group = device.at("backing", "port", "portgroupKey").text();
             if (group.isEmpty()) {
                 networks.put(key, device.at("backing", "deviceName").text());
             } else {
-                portGroups.put(key, new Ref("DistributedVirtualPortgroup", group));
+                portGroups.put(key, new MoRef("DistributedVirtualPortgroup", group));
             }
         }
         boolean isBase64 = vm.get(ENCODING).at("value").text().equals("base64");
@@ -61,6 +61,6 @@ record Hardware(
                 networks,
                 portGroups,
                 isBase64 ? Metadata.staticAddresses(vm.get(METADATA).at("value").text()) : List.of(),
-                vm.gap());
+                vm.missingProperty());
     }
 }

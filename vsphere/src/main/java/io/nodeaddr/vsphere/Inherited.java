@@ -4,7 +4,9 @@ import io.nodeaddr.core.model.Setting;
 import java.util.List;
 import java.util.Optional;
 
-/** A vCenter's section, with the global one behind it. Both are always read, so that a key of either is known. */
+/**
+ * A vCenter's section, which inherits from the global one. Both are always read, so that no key is reported as unknown.
+ */
 record Inherited(Keys own, Keys global) {
     Optional<Setting<String>> text(String key) {
         return either(own.text(key), global.text(key));

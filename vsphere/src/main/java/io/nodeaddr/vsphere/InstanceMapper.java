@@ -20,19 +20,19 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Puts a VM into the terms of the policy. */
-record InstanceMapper(Vm vm, Hardware hardware, Function<Ref, List<Entity>> portGroups) {
-    private static final Pattern OWN_WORD = Pattern.compile(
+/** Maps a VM to an {@link Instance}. */
+record InstanceMapper(Vm vm, Hardware hardware, Function<MoRef, List<ManagedEntity>> portGroups) {
+    private static final Pattern NAMED_OS = Pattern.compile(
             "(ubuntu|coreos|fedora|opensuse|centos[67]|debian(?:[4-9]|10)|rhel(?:[2-9]|10)|sles1[0-2]|oracleLinux[67]?)(?:_?64)?Guest");
 
     Instance instance(Zones.Place place, Setting<List<IpFamily>> families) {
-        Optional<String> silence = silence();
-        List<Nic> nics = silence.isPresent()
+        Optional<String> whyNoReport = whyNoReport();
+        List<Nic> nics = whyNoReport.isPresent()
                 ? List.of()
-                : IntStream.range(0, vm.cards().size()).mapToObj(this::nic).toList();
-        Set<String> unnamed = vm.cards().stream()
-                .filter(Vm.Card::lacksNetwork)
-                .map(Vm.Card::key)
+                : IntStream.range(0, vm.guestNics().size()).mapToObj(this::nic).toList();
+        Set<String> unnamed = vm.guestNics().stream()
+                .filter(Vm.GuestNic::lacksNetwork)
+                .map(Vm.GuestNic::key)
                 .collect(Collectors.toUnmodifiableSet());
         return new Instance(
                 vm.uuid(),
@@ -48,11 +48,11 @@ record InstanceMapper(Vm vm, Hardware hardware, Function<Ref, List<Entity>> port
                 new Instance.Placement(
                         instanceType(vm.size()), place.zone(), place.region(), Map.of(), place.problem()),
                 Instance.Membership.ACCEPTED,
-                Optional.of(new GuestReport(silence, unnamed, hardware.configured(), families)));
+                Optional.of(new GuestReport(whyNoReport, unnamed, hardware.configured(), families)));
     }
 
     /** vCenter may go on showing the last report after VMware Tools have stopped. */
-    private Optional<String> silence() {
+    private Optional<String> whyNoReport() {
         if (!vm.poweredOn()) {
             return Optional.of(
                     "the VM is not powered on, so VMware Tools report nothing. Power it on, or delete the Node.");
@@ -61,8 +61,8 @@ record InstanceMapper(Vm vm, Hardware hardware, Function<Ref, List<Entity>> port
             return Optional.of(
                     "VMware Tools are not running in it. Install or start open-vm-tools, and check that exclude-nics in its tools.conf leaves the node's NICs in.");
         }
-        boolean hasAddress = vm.cards().stream()
-                .flatMap(card -> card.addresses().stream())
+        boolean hasAddress = vm.guestNics().stream()
+                .flatMap(guestNic -> guestNic.addresses().stream())
                 .anyMatch(ip -> ip.scope() == IpAddress.Scope.GLOBAL);
         return hasAddress
                 ? Optional.empty()
@@ -71,42 +71,42 @@ record InstanceMapper(Vm vm, Hardware hardware, Function<Ref, List<Entity>> port
     }
 
     private Nic nic(int position) {
-        Vm.Card card = vm.cards().get(position);
+        Vm.GuestNic guestNic = vm.guestNics().get(position);
         return new Nic(
-                card.key(),
+                guestNic.key(),
                 position,
-                card.lacksNetwork() ? backing(card.key()) : card.network(),
+                guestNic.lacksNetwork() ? backing(guestNic.key()) : guestNic.network(),
                 Nic.Kind.PLAIN,
-                card.connected(),
-                card.addresses().stream().map(ip -> address(card, ip)).toList(),
+                guestNic.connected(),
+                guestNic.addresses().stream().map(ip -> address(guestNic, ip)).toList(),
                 List.of());
     }
 
     private Network backing(String key) {
-        return Entity.network(Optional.ofNullable(hardware.portGroups().get(key))
+        return ManagedEntity.network(Optional.ofNullable(hardware.portGroups().get(key))
                 .flatMap(group -> portGroups.apply(group).stream().findFirst())
-                .map(Entity::name)
+                .map(ManagedEntity::name)
                 .orElse(hardware.standardNetworks().getOrDefault(key, "")));
     }
 
-    private static Nic.Address address(Vm.Card card, IpAddress ip) {
+    private static Nic.Address address(Vm.GuestNic guestNic, IpAddress ip) {
         return new Nic.Address(
                 ip,
-                card.isLikelyVip(ip) ? Nic.Mark.SECONDARY : Nic.Mark.UNMARKED,
+                guestNic.isLikelyVip(ip) ? Nic.Mark.SECONDARY : Nic.Mark.UNMARKED,
                 List.of(),
-                Optional.ofNullable(card.subnets().get(ip)).map(Subnet::of).orElse(Subnet.UNKNOWN));
+                Optional.ofNullable(guestNic.subnets().get(ip)).map(Subnet::of).orElse(Subnet.UNKNOWN));
     }
 
     static String instanceType(Vm.Size size) {
         return size.cpus() < 0 || size.memoryMib() < 0
                 ? ""
                 : "vsphere-vm.cpu-" + size.cpus() + ".mem-" + size.memoryMib() / 1024 + "gb.os-"
-                        + system(size.guestId());
+                        + osName(size.guestId());
     }
 
     /** The CCM's table, gaps included, so that new Nodes get the same label as those before them. */
-    private static String system(String guestId) {
-        Matcher own = OWN_WORD.matcher(guestId);
+    private static String osName(String guestId) {
+        Matcher own = NAMED_OS.matcher(guestId);
         return switch (guestId) {
             case "centos64Guest" -> "centos64";
             case "sles64Guest" -> "sles64";

@@ -17,7 +17,7 @@ interface Keys {
     /** A comma list in gcfg, and a list in YAML. */
     List<Setting<String>> items(String key);
 
-    /** Keys that the CCM knows, and that do not bear on Nodes. */
+    /** Keys that the CCM knows, and that do not concern Nodes. */
     void ignore(String... keys);
 
     /** The key as this form spells it. */

@@ -22,7 +22,7 @@ record ManagedObject(Xml content) {
     }
 
     /** The first property that vCenter failed to give, and why. A key that extraConfig lacks is merely unset. */
-    Optional<String> gap() {
+    Optional<String> missingProperty() {
         return content.all("missingSet")
                 .filter(each -> !(faultOf(each).equals("InvalidProperty")
                         && each.at("path").text().startsWith("config.extraConfig")))

@@ -28,8 +28,9 @@ final class Metadata {
                 default -> metadata.map("network");
             };
             return network.flatMap(config -> config.map("ethernets")).stream()
-                    .flatMap(cards -> cards.keys().stream().flatMap(card -> cards.map(card).stream()))
-                    .flatMap(card -> card.list("addresses").stream())
+                    .flatMap(guestNics ->
+                            guestNics.keys().stream().flatMap(guestNic -> guestNics.map(guestNic).stream()))
+                    .flatMap(guestNic -> guestNic.list("addresses").stream())
                     .flatMap(address -> IpAddress.parse(address.value().replaceFirst("/.*", "")).stream())
                     .toList();
         } catch (ConfException | IllegalArgumentException | UncheckedIOException e) {

@@ -5,7 +5,10 @@ import io.nodeaddr.cloud.CloudException.Kind;
 import io.nodeaddr.cloud.http.Reply;
 import java.util.Locale;
 
-/** Each kind of request, and its failures in words. In lower case, these are the {@code operation} label of the metric. */
+/**
+ * Each kind of request, and the messages for its failures. In lower case, these are the {@code operation} label of the
+ * metric.
+ */
 enum Operation {
     LOG_IN("a login"),
     LOG_OUT("a logout"),

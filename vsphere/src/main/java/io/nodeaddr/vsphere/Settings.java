@@ -53,7 +53,7 @@ record Settings(
             List.of(global, labels, nodes).forEach(section -> section.refuseIndented("vcenter"));
         }
         Settings settings = reader.read(global, vcenters, labels, nodes, NsxtLoadBalancer.inYaml(map));
-        root.warnOfSlips();
+        root.warnOfTypos();
         return settings;
     }
 

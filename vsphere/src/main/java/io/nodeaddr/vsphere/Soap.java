@@ -26,7 +26,7 @@ final class Soap {
     private static final String ENVELOPE =
             "<e:Envelope xmlns:e=\"http://schemas.xmlsoap.org/soap/envelope/\" xmlns:xsi=\"%s\"><e:Body><%s xmlns=\"urn:vim25\">%s</%2$s></e:Body></e:Envelope>";
     private static final Pattern COOKIE = Pattern.compile("vmware_soap_session=[!-:<-~]+");
-    private static final Ref SERVICE = new Ref("ServiceInstance", "ServiceInstance");
+    private static final MoRef SERVICE = new MoRef("ServiceInstance", "ServiceInstance");
 
     private final Connection connection;
     private final Http http;
@@ -84,7 +84,7 @@ final class Soap {
             return services.at("about", "version").text();
         }
 
-        Ref root() {
+        MoRef root() {
             return known("rootFolder");
         }
 
@@ -97,7 +97,7 @@ final class Soap {
             return call(operation, method, arguments, Set.of(), object -> {});
         }
 
-        /** Gives the response, or the fault {@link #GONE} if that is about one of the resources. */
+        /** Returns the response, or the fault {@link #GONE} if that is about one of the resources. */
         Xml call(Operation operation, String method, String arguments, Set<String> resources, Consumer<Xml> objects) {
             return calls.call(
                     operation.metric(),
@@ -105,7 +105,7 @@ final class Soap {
                     () -> read(operation, method, send(method, arguments), resources, objects));
         }
 
-        private Ref known(String name) {
+        private MoRef known(String name) {
             return services.at(name).ref().orElseThrow(() -> malformed(Operation.LOG_IN));
         }
 

@@ -27,7 +27,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Reads tags, which only the REST API has. The number of calls follows the tags, and not the VMs. */
+/** Reads tags, which only the REST API has. The number of calls grows with the tags, not with the VMs. */
 final class Tags {
     /** Stands for the name of a tag or category that the user may not read, or that was just deleted. */
     static final String UNREADABLE = "";
@@ -42,9 +42,9 @@ final class Tags {
     private final Http http;
     private final CloudCalls calls;
     private final Sessions<String> sessions;
-    private final BatchCache<String, Map<Ref, String>> byCategory = BatchCache.blocking(this::fetch);
+    private final BatchCache<String, Map<MoRef, String>> byCategory = BatchCache.blocking(this::fetch);
 
-    /** The name of each category and tag takes a call, so these outlast a sweep. */
+    /** The name of each category and tag takes a call, so a sweep does not clear this. */
     private final BatchCache<String, String> names =
             new BatchCache<>(Duration.ofMinutes(10), 1, Runnable::run, paths -> this::fetchName);
 
@@ -56,7 +56,7 @@ final class Tags {
     }
 
     /** For each of these categories, the name of its tag on every object that has one. */
-    Function<String, Map<Ref, String>> attachedIn(List<String> categories) {
+    Function<String, Map<MoRef, String>> attachedIn(List<String> categories) {
         return byCategory.getAll(categories);
     }
 
@@ -68,7 +68,7 @@ final class Tags {
         sessions.end(id -> send(Operation.LOG_OUT, "DELETE", SESSION, SESSION_HEADER, id, Map.of()));
     }
 
-    private Function<String, Map<Ref, String>> fetch(List<String> categories) {
+    private Function<String, Map<MoRef, String>> fetch(List<String> categories) {
         Map<String, String> ids = new HashMap<>();
         for (JsonNode id : array(call("GET", "tagging/category", Map.of()))) {
             ids.put(name(path("category", text(id))), text(id));
@@ -90,24 +90,25 @@ final class Tags {
         };
     }
 
-    private Map<Ref, String> attachments(String category) {
+    private Map<MoRef, String> attachments(String category) {
         Collection<JsonNode> tags = array(call(
                 "POST", path("tag", category) + "?~action=list-tags-for-category", Map.of("category_id", category)));
-        Map<Ref, String> attached = new HashMap<>();
+        Map<MoRef, String> attached = new HashMap<>();
         if (!tags.isEmpty()) {
             String query = "tagging/tag-association?~action=list-attached-objects-on-tags";
             for (JsonNode tag : array(call("POST", query, Map.of("tag_ids", tags)))) {
                 Collection<JsonNode> objects = array(tag.path("object_ids"));
                 String name = objects.isEmpty() ? UNREADABLE : name(path("tag", text(tag.path("tag_id"))));
                 for (JsonNode object : objects) {
-                    attached.merge(new Ref(text(object.path("type")), text(object.path("id"))), name, Comparators::min);
+                    attached.merge(
+                            new MoRef(text(object.path("type")), text(object.path("id"))), name, Comparators::min);
                 }
             }
         }
         return attached;
     }
 
-    /** Most tags and categories bear on no Node, so one that cannot be read must not hide the others. */
+    /** Most tags and categories concern no Node, so one that cannot be read must not hide the others. */
     private String name(String path) {
         try {
             return names.getAll(List.of(path)).apply(path);

@@ -25,34 +25,34 @@ import java.util.stream.Stream;
 
 /** The configured datacenters of one vCenter. */
 final class Vcenter implements AutoCloseable {
-    private static final Collector.Query<Vm> VMS =
-            new Collector.Query<>(Operation.LIST_VMS, "VirtualMachine", Vm.PROPERTIES, Vm::of);
-    private static final Collector.Query<Vm> NAMES =
-            new Collector.Query<>(Operation.LIST_VM_NAMES, "VirtualMachine", List.of("name", "guest.hostName"), Vm::of);
-    private static final Collector.Query<Vm> GIVEN_VMS =
-            new Collector.Query<>(Operation.GET_VMS, "VirtualMachine", Vm.PROPERTIES, Vm::of);
-    private static final Collector.Query<Hardware> HARDWARE =
-            new Collector.Query<>(Operation.GET_DEVICES, "VirtualMachine", Hardware.PROPERTIES, Hardware::of);
-    private static final Collector.Query<Entity> DATACENTERS =
-            new Collector.Query<>(Operation.LIST_DATACENTERS, "Datacenter", List.of("name"), Entity::of);
-    private static final Collector.Query<Entity> NETWORKS =
-            new Collector.Query<>(Operation.LIST_NETWORKS, "Network", List.of("name"), Entity::of);
-    private static final Collector.Query<Entity> ANCESTORS =
-            new Collector.Query<>(Operation.GET_ANCESTORS, "ManagedEntity", Entity.PROPERTIES, Entity::of);
+    private static final PropertyCollector.Query<Vm> VMS =
+            new PropertyCollector.Query<>(Operation.LIST_VMS, "VirtualMachine", Vm.PROPERTIES, Vm::of);
+    private static final PropertyCollector.Query<Vm> NAMES = new PropertyCollector.Query<>(
+            Operation.LIST_VM_NAMES, "VirtualMachine", List.of("name", "guest.hostName"), Vm::of);
+    private static final PropertyCollector.Query<Vm> GIVEN_VMS =
+            new PropertyCollector.Query<>(Operation.GET_VMS, "VirtualMachine", Vm.PROPERTIES, Vm::of);
+    private static final PropertyCollector.Query<Hardware> HARDWARE =
+            new PropertyCollector.Query<>(Operation.GET_DEVICES, "VirtualMachine", Hardware.PROPERTIES, Hardware::of);
+    private static final PropertyCollector.Query<ManagedEntity> DATACENTERS =
+            new PropertyCollector.Query<>(Operation.LIST_DATACENTERS, "Datacenter", List.of("name"), ManagedEntity::of);
+    private static final PropertyCollector.Query<ManagedEntity> NETWORKS =
+            new PropertyCollector.Query<>(Operation.LIST_NETWORKS, "Network", List.of("name"), ManagedEntity::of);
+    private static final PropertyCollector.Query<ManagedEntity> ANCESTORS = new PropertyCollector.Query<>(
+            Operation.GET_ANCESTORS, "ManagedEntity", ManagedEntity.PROPERTIES, ManagedEntity::of);
 
     private final Connection connection;
     private final Http http;
     private final Soap soap;
-    private final Collector collector;
+    private final PropertyCollector collector;
     private final Tags tags;
     private final BatchCache<List<String>, Datacenters> datacenters = BatchCache.blocking(unused -> this::resolve);
-    private final BatchCache<Ref, List<Entity>> lineages = BatchCache.blocking(this::climb);
+    private final BatchCache<MoRef, List<ManagedEntity>> ancestors = BatchCache.blocking(this::fetchAncestors);
 
     Vcenter(Connection connection, CloudCalls calls, InstantSource clock) {
         this.connection = connection;
         this.http = new Http(connection.transport());
         this.soap = new Soap(connection, http, calls, clock);
-        this.collector = new Collector(soap);
+        this.collector = new PropertyCollector(soap);
         this.tags = new Tags(connection, http, calls, clock);
     }
 
@@ -72,18 +72,18 @@ final class Vcenter implements AutoCloseable {
                 : datacenters.get(names);
     }
 
-    /** Makes sure of a session and of a datacenter, and says who is logged in to what. */
+    /** Logs in if needed, checks that a datacenter resolves, and describes the login. */
     String logIn() {
-        String reserve = datacenters().problem().isPresent() ? ", where not every datacenter was found" : "";
+        String caveat = datacenters().problem().isPresent() ? ", where not every datacenter was found" : "";
         return "user %s in %s (version %s)%s"
                 .formatted(
                         Text.quote(connection.login().user()),
                         this,
                         Text.quote(soap.inSession(Soap.Session::version)),
-                        reserve);
+                        caveat);
     }
 
-    /** Says whether the last page was read. A VM may come twice. */
+    /** Returns whether the last page was read. A VM may come twice. */
     boolean listVms(Predicate<List<Vm>> wantsMore) {
         return list(VMS, containers(), wantsMore);
     }
@@ -94,8 +94,8 @@ final class Vcenter implements AutoCloseable {
     }
 
     List<Vm> withUuid(String uuid) {
-        List<Ref> found = new ArrayList<>();
-        for (Ref container : containers()) {
+        List<MoRef> found = new ArrayList<>();
+        for (MoRef container : containers()) {
             String arguments = (connection.datacenters().isEmpty() ? "" : container.as("datacenter"))
                     + Xml.tag("uuid", uuid)
                     + Xml.tag("vmSearch", "true");
@@ -111,14 +111,14 @@ final class Vcenter implements AutoCloseable {
         return vms(found);
     }
 
-    List<Vm> vms(Collection<Ref> refs) {
+    List<Vm> vms(Collection<MoRef> refs) {
         return List.copyOf(collector.get(GIVEN_VMS, refs).values());
     }
 
     /** Leaves out a VM that has been deleted since it was read. */
-    Map<Ref, Hardware> hardware(List<Vm> vms) {
-        Map<Ref, List<String>> needs = new HashMap<>();
-        Map<Ref, Hardware> all = new HashMap<>();
+    Map<MoRef, Hardware> hardware(List<Vm> vms) {
+        Map<MoRef, List<String>> needs = new HashMap<>();
+        Map<MoRef, Hardware> all = new HashMap<>();
         vms.forEach(vm -> needs.put(vm.ref(), Hardware.neededFor(vm)));
         Maps.filterValues(needs, List::isEmpty).keySet().forEach(vm -> all.put(vm, Hardware.NOT_NEEDED));
         all.putAll(collector.get(
@@ -126,20 +126,20 @@ final class Vcenter implements AutoCloseable {
         return all;
     }
 
-    /** Each object with all above it, from the bottom up. One that has been deleted has none. */
-    Function<Ref, List<Entity>> lineages(Collection<Ref> objects) {
-        return lineages.getAll(objects);
+    /** Each object and its ancestors, from the bottom up. One that has been deleted has none. */
+    Function<MoRef, List<ManagedEntity>> ancestors(Collection<MoRef> objects) {
+        return ancestors.getAll(objects);
     }
 
     List<Network> networks() {
         List<Network> networks = new ArrayList<>();
-        forEach(NETWORKS, containers(), network -> networks.add(Entity.network(network.name())));
+        forEach(NETWORKS, containers(), network -> networks.add(ManagedEntity.network(network.name())));
         return networks;
     }
 
     void expireCaches() {
         datacenters.clear();
-        lineages.clear();
+        ancestors.clear();
         tags.expireCaches();
     }
 
@@ -157,38 +157,38 @@ final class Vcenter implements AutoCloseable {
                 + connection.server();
     }
 
-    private List<Ref> containers() {
+    private List<MoRef> containers() {
         return datacenters().containers();
     }
 
     private Datacenters resolve(List<String> names) {
-        List<Ref> root = List.of(soap.inSession(Soap.Session::root));
-        Map<Ref, String> all = new HashMap<>();
+        List<MoRef> root = List.of(soap.inSession(Soap.Session::root));
+        Map<MoRef, String> all = new HashMap<>();
         forEach(DATACENTERS, root, each -> all.put(each.ref(), each.name()));
         return Datacenters.resolve(
                 connection,
                 all,
-                lineages(names.stream().anyMatch(name -> name.contains("/")) ? all.keySet() : Set.of()));
+                ancestors(names.stream().anyMatch(name -> name.contains("/")) ? all.keySet() : Set.of()));
     }
 
-    private Function<Ref, List<Entity>> climb(List<Ref> objects) {
-        Map<Ref, Entity> all = collector.get(ANCESTORS, objects);
+    private Function<MoRef, List<ManagedEntity>> fetchAncestors(List<MoRef> objects) {
+        Map<MoRef, ManagedEntity> all = collector.get(ANCESTORS, objects);
         return object -> Stream.iterate(
                         Optional.ofNullable(all.get(object)),
                         Optional::isPresent,
-                        below -> below.flatMap(Entity::parent).map(all::get))
+                        below -> below.flatMap(ManagedEntity::parent).map(all::get))
                 .limit(all.size())
                 .flatMap(Optional::stream)
                 .toList();
     }
 
-    private <T> boolean list(Collector.Query<T> query, List<Ref> containers, Predicate<List<T>> wantsMore) {
+    private <T> boolean list(PropertyCollector.Query<T> query, List<MoRef> containers, Predicate<List<T>> wantsMore) {
         return containers.stream()
                 .allMatch(container -> collector.list(
                         query, container, page -> wantsMore.test(Lists.transform(page, Map.Entry::getValue))));
     }
 
-    private <T> void forEach(Collector.Query<T> query, List<Ref> containers, Consumer<T> action) {
+    private <T> void forEach(PropertyCollector.Query<T> query, List<MoRef> containers, Consumer<T> action) {
         list(query, containers, page -> {
             page.forEach(action);
             return true;

@@ -24,7 +24,7 @@ final class VcenterSearch {
         this.zones = categories.map(both -> new Zones(vcenter, both));
     }
 
-    Vcenter vcenter() {
+    Vcenter api() {
         return vcenter;
     }
 
@@ -33,7 +33,7 @@ final class VcenterSearch {
         return new Batches<>(
                 search,
                 batchSize,
-                batch -> complete(batch, search),
+                batch -> fetchDetails(batch, search),
                 (batch, failure) -> search.fail(Lists.transform(batch, Matched::node), failure));
     }
 
@@ -43,22 +43,22 @@ final class VcenterSearch {
                         .formatted(vcenter.connection().server(), Text.printable(Text.clip(property, 200))));
     }
 
-    private void complete(List<Matched<Vm>> batch, Search search) {
+    private void fetchDetails(List<Matched<Vm>> batch, Search search) {
         List<Vm> vms = Lists.transform(batch, Matched::instance);
-        Map<Ref, Hardware> hardware = vcenter.hardware(vms);
-        Function<Ref, List<Entity>> portGroups = vcenter.lineages(hardware.values().stream()
+        Map<MoRef, Hardware> hardware = vcenter.hardware(vms);
+        Function<MoRef, List<ManagedEntity>> portGroups = vcenter.ancestors(hardware.values().stream()
                 .flatMap(each -> each.portGroups().values().stream())
                 .toList());
         Function<Vm, Zones.Place> places = zones.map(tagged -> tagged.of(vms)).orElse(vm -> Zones.Place.NONE);
         for (Matched<Vm> matched : batch) {
             Hardware own = hardware.get(matched.instance().ref());
-            if (own == null || own.gap().isPresent()) {
+            if (own == null || own.missingProperty().isPresent()) {
                 search.answer(
                         matched.node(),
                         unreadable(
                                 own == null
                                         ? "configuration, since it was just deleted"
-                                        : own.gap().get()));
+                                        : own.missingProperty().get()));
             } else {
                 Instance instance = new InstanceMapper(matched.instance(), own, portGroups)
                         .instance(

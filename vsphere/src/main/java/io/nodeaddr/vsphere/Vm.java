@@ -14,23 +14,23 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A virtual machine. Its host name and its cards are the guest's word.
+ * A virtual machine. Its host name and its NICs are as the guest reports them.
  *
  * @param uuid the BIOS UUID in lower case. Empty if the VM's files are out of vCenter's reach
- * @param gap the property that vCenter failed to give, which leaves the VM unknown
+ * @param missingProperty the property that vCenter failed to give, which leaves the VM unknown
  */
 record Vm(
-        Ref ref,
+        MoRef ref,
         String name,
         String uuid,
         boolean template,
         boolean poweredOn,
         String hostName,
         boolean toolsRunning,
-        List<Card> cards,
+        List<GuestNic> guestNics,
         Size size,
-        Home home,
-        Optional<String> gap) {
+        Parents parents,
+        Optional<String> missingProperty) {
     static final List<String> PROPERTIES = List.of(
             "name",
             "parent",
@@ -57,17 +57,17 @@ record Vm(
                 !vm.text("guest.toolsRunningStatus").equals("guestToolsNotRunning"),
                 vm.get("guest.net").children().stream()
                         .filter(report -> number(report.at("deviceConfigId")) >= 0)
-                        .map(Card::of)
+                        .map(GuestNic::of)
                         .toList(),
                 new Size(
                         number(vm.get("summary.config.numCpu")),
                         number(vm.get("summary.config.memorySizeMB")),
                         vm.text("summary.config.guestId")),
-                new Home(
+                new Parents(
                         vm.get("runtime.host").ref(),
                         vm.get("resourcePool").ref(),
                         vm.get("parent").ref()),
-                vm.gap());
+                vm.missingProperty());
     }
 
     private static int number(Xml element) {
@@ -75,15 +75,15 @@ record Vm(
     }
 
     /**
-     * What the guest reports of one virtual NIC. Its own devices, such as a CNI's bridge, are no cards.
+     * What the guest reports of one virtual NIC. The guest's own devices, such as a CNI's bridge, are left out.
      *
      * @param network empty if the report names none
      * @param addresses in the order of the report
      * @param subnets of the addresses whose prefix length is reported
      */
-    record Card(
+    record GuestNic(
             String key, Network network, boolean connected, List<IpAddress> addresses, Map<IpAddress, Cidr> subnets) {
-        static Card of(Xml report) {
+        static GuestNic of(Xml report) {
             List<Xml> details = report.at("ipConfig").all("ipAddress").toList();
             Map<IpAddress, Cidr> subnets = new HashMap<>();
             for (Xml detail : details) {
@@ -92,9 +92,9 @@ record Vm(
                         .filter(ip -> length > 0 && length <= ip.family().bits())
                         .ifPresent(ip -> subnets.put(ip, new Cidr(ip, length)));
             }
-            return new Card(
+            return new GuestNic(
                     report.at("deviceConfigId").text(),
-                    Entity.network(report.at("network").text()),
+                    ManagedEntity.network(report.at("network").text()),
                     !report.at("connected").text().equals("false"),
                     Stream.concat(report.all("ipAddress"), details.stream().map(detail -> detail.at("ipAddress")))
                             .flatMap(address -> IpAddress.parse(address.text()).stream())
@@ -103,7 +103,7 @@ record Vm(
                     Map.copyOf(subnets));
         }
 
-        /** An IPv4 /32 beside any wider prefix. DHCPv6 gives a /128, so that is no sign. */
+        /** An IPv4 /32 beside any wider prefix. DHCPv6 gives a /128, so IPv6 is not judged. */
         boolean isLikelyVip(IpAddress ip) {
             return ip.family() == IpFamily.IPV4
                     && Cidr.host(ip).equals(subnets.get(ip))
@@ -120,5 +120,5 @@ record Vm(
 
     record Size(int cpus, int memoryMib, String guestId) {}
 
-    record Home(Optional<Ref> host, Optional<Ref> pool, Optional<Ref> folder) {}
+    record Parents(Optional<MoRef> host, Optional<MoRef> pool, Optional<MoRef> folder) {}
 }

@@ -2,7 +2,6 @@ package io.nodeaddr.vsphere;
 
 import com.google.common.collect.Streams;
 import io.nodeaddr.cloud.lookup.LookupKey;
-import io.nodeaddr.cloud.lookup.LookupKey.Type;
 import io.nodeaddr.cloud.lookup.Uuids;
 import io.nodeaddr.core.model.IpAddress;
 import io.nodeaddr.core.model.Lookup.Match;
@@ -24,7 +23,7 @@ final class VmLookupKeys {
         return Streams.concat(
                         Uuids.parse(node.systemUuid().strip()).stream()
                                 .flatMap(uuid -> uuids(Uuids.swapped(uuid), uuid)),
-                        Stream.of(new LookupKey(Type.HOST_NAME, node.name())),
+                        Stream.of(new LookupKey(LookupKey.Type.HOST_NAME, node.name())),
                         IpAddress.parse(node.name()).stream().map(VmLookupKeys::address),
                         Stream.of(LookupKey.name(node.name())))
                 .toList();
@@ -35,11 +34,11 @@ final class VmLookupKeys {
         return Stream.concat(
                         Stream.of(
                                 LookupKey.id(vm.uuid()),
-                                new LookupKey(Type.HOST_NAME, vm.hostName()),
+                                new LookupKey(LookupKey.Type.HOST_NAME, vm.hostName()),
                                 LookupKey.name(vm.name())),
-                        vm.cards().stream()
-                                .filter(card -> vm.poweredOn() && vm.toolsRunning())
-                                .flatMap(card -> card.addresses().stream())
+                        vm.guestNics().stream()
+                                .filter(guestNic -> vm.poweredOn() && vm.toolsRunning())
+                                .flatMap(guestNic -> guestNic.addresses().stream())
                                 .distinct()
                                 .map(VmLookupKeys::address))
                 .toList();
@@ -54,7 +53,7 @@ final class VmLookupKeys {
     }
 
     private static LookupKey address(IpAddress ip) {
-        return new LookupKey(Type.ADDRESS, ip.toString());
+        return new LookupKey(LookupKey.Type.ADDRESS, ip.toString());
     }
 
     private static Stream<LookupKey> uuids(String likely, String other) {

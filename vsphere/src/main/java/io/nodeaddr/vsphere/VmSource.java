@@ -2,7 +2,9 @@ package io.nodeaddr.vsphere;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableSetMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimap;
 import io.nodeaddr.cloud.CloudException;
@@ -28,36 +30,36 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Finds each Node's VM in all vCenters, for one search, and passes it to {@link VcenterSearch}. */
-final class VmSource implements InstanceSource<VmSource.Located> {
+final class VmSource implements InstanceSource<VmSource.VcenterVm> {
     private final Search search;
-    private final List<VcenterSearch> sites;
+    private final List<VcenterSearch> vcenters;
     private final Map<VcenterSearch, Batches<Matched<Vm>>> details;
-    private final Set<LookupKey> nodeKeys = new HashSet<>();
-    private final BatchCache<VcenterSearch, Multimap<LookupKey, Ref>> names =
+    private final ListMultimap<NodeIdentity, LookupKey> keysByNode = ArrayListMultimap.create();
+    private final BatchCache<VcenterSearch, Multimap<LookupKey, MoRef>> names =
             BatchCache.blocking(unused -> this::listNames);
     private final Set<VcenterSearch> fullyListed = new HashSet<>();
     private boolean hasHiddenVms;
 
-    VmSource(Search search, List<VcenterSearch> sites) {
+    VmSource(Search search, List<VcenterSearch> vcenters) {
         this.search = search;
-        this.sites = sites;
-        this.details = Maps.toMap(sites, site -> site.details(search));
+        this.vcenters = vcenters;
+        this.details = Maps.toMap(vcenters, vcenter -> vcenter.details(search));
     }
 
     void start(Set<NodeIdentity> nodes) {
-        nodes.forEach(node -> nodeKeys.addAll(keysOf(node)));
+        nodes.forEach(node -> keysByNode.putAll(node, VmLookupKeys.of(node)));
         ListOrGet.run(search, nodes, this);
     }
 
     @Override
     public List<LookupKey> keysOf(NodeIdentity node) {
-        return VmLookupKeys.of(node);
+        return keysByNode.get(node);
     }
 
     /** Not the UUID, which a copy of the VM can have too. */
     @Override
-    public Object idOf(Located located) {
-        return List.of(located.site(), located.vm().ref());
+    public Object idOf(VcenterVm found) {
+        return List.of(found.vcenter(), found.vm().ref());
     }
 
     /** A vCenter that fails, or whose datacenters do not all resolve, holds only the Nodes that may be in it. */
@@ -66,17 +68,17 @@ final class VmSource implements InstanceSource<VmSource.Located> {
         Map<VcenterSearch, CloudException> failed = new LinkedHashMap<>();
         Map<VcenterSearch, String> partial = new LinkedHashMap<>();
         for (LookupKey key : keysOf(node)) {
-            List<Located> fitting = new ArrayList<>();
-            for (VcenterSearch site : sites) {
+            List<VcenterVm> fitting = new ArrayList<>();
+            for (VcenterSearch vcenter : vcenters) {
                 try {
-                    if (!failed.containsKey(site) && (key.isId() || (failed.isEmpty() && partial.isEmpty()))) {
-                        site.vcenter().datacenters().problem().ifPresent(problem -> partial.put(site, problem));
-                        vmsWith(site, key).stream()
+                    if (!failed.containsKey(vcenter) && (key.isId() || (failed.isEmpty() && partial.isEmpty()))) {
+                        vcenter.api().datacenters().problem().ifPresent(problem -> partial.put(vcenter, problem));
+                        vmsWith(vcenter, key).stream()
                                 .filter(VmSource::mayBeANode)
-                                .forEach(vm -> fitting.add(new Located(site, vm)));
+                                .forEach(vm -> fitting.add(new VcenterVm(vcenter, vm)));
                     }
                 } catch (CloudException e) {
-                    failed.put(site, e);
+                    failed.put(vcenter, e);
                 }
             }
             if (!fitting.isEmpty() && ((failed.isEmpty() && partial.isEmpty()) || isRunningWithUuid(key, fitting))) {
@@ -97,11 +99,11 @@ final class VmSource implements InstanceSource<VmSource.Located> {
 
     /** Lists every vCenter before it throws the failure of one. */
     @Override
-    public boolean list(Listing<Located> listing) {
+    public boolean list(Listing<VcenterVm> listing) {
         Optional<CloudException> failure = Optional.empty();
-        for (VcenterSearch site : sites) {
+        for (VcenterSearch vcenter : vcenters) {
             try {
-                list(site, listing);
+                list(vcenter, listing);
             } catch (CloudException e) {
                 failure = Optional.of(e);
             }
@@ -109,67 +111,63 @@ final class VmSource implements InstanceSource<VmSource.Located> {
         if (failure.isPresent()) {
             throw failure.get();
         }
-        return fullyListed.size() == sites.size() && !hasHiddenVms;
+        return fullyListed.size() == vcenters.size() && !hasHiddenVms;
     }
 
-    /** A later page may hold a copy of the VM with the same UUID. */
+    /** Nothing is certain before the list ends, since a later page may hold a copy of the VM with the same UUID. */
     @Override
-    public boolean isCertain(NodeIdentity node, Located located) {
-        return false;
-    }
-
-    @Override
-    public boolean isDecided(NodeIdentity node, Instances<Located> listed, boolean isComplete) {
+    public boolean isDecided(NodeIdentity node, Instances<VcenterVm> listed, boolean isComplete) {
         return bestKey(node, listed)
                 .filter(key -> isComplete || isRunningWithUuid(key, inFullLists(listed, key)))
                 .isPresent();
     }
 
     @Override
-    public void answer(List<NodeIdentity> nodes, Instances<Located> listed) {
+    public void answer(List<NodeIdentity> nodes, Instances<VcenterVm> listed) {
         fetchDetails(nodes.stream()
                 .flatMap(node ->
                         bestKey(node, listed).flatMap(key -> choose(node, key, inFullLists(listed, key))).stream())
                 .toList());
     }
 
-    private void list(VcenterSearch site, Listing<Located> listing) {
-        boolean readLastPage = site.vcenter().listVms(page -> {
-            hasHiddenVms |=
-                    page.stream().anyMatch(vm -> vm.uuid().isEmpty() && vm.gap().isPresent());
+    private void list(VcenterSearch vcenter, Listing<VcenterVm> listing) {
+        boolean readLastPage = vcenter.api().listVms(page -> {
+            hasHiddenVms |= page.stream()
+                    .anyMatch(vm -> vm.uuid().isEmpty() && vm.missingProperty().isPresent());
             return listing.addPage(
                     page,
                     vm -> mayBeANode(vm) ? VmLookupKeys.of(vm) : List.of(),
-                    vm -> Optional.of(new Located(site, vm)));
+                    vm -> Optional.of(new VcenterVm(vcenter, vm)));
         });
-        hasHiddenVms |= site.vcenter().datacenters().problem().isPresent();
+        hasHiddenVms |= vcenter.api().datacenters().problem().isPresent();
         if (readLastPage) {
-            fullyListed.add(site);
+            fullyListed.add(vcenter);
         }
     }
 
-    private Optional<LookupKey> bestKey(NodeIdentity node, Instances<Located> listed) {
+    private Optional<LookupKey> bestKey(NodeIdentity node, Instances<VcenterVm> listed) {
         return keysOf(node).stream()
                 .filter(key -> !inFullLists(listed, key).isEmpty())
                 .findFirst();
     }
 
-    private List<Located> inFullLists(Instances<Located> listed, LookupKey key) {
+    private List<VcenterVm> inFullLists(Instances<VcenterVm> listed, LookupKey key) {
         return listed.with(key).stream()
-                .filter(each -> fullyListed.contains(each.site()))
+                .filter(each -> fullyListed.contains(each.vcenter()))
                 .toList();
     }
 
-    private List<Vm> vmsWith(VcenterSearch site, LookupKey key) {
+    private List<Vm> vmsWith(VcenterSearch vcenter, LookupKey key) {
         return key.isId()
-                ? site.vcenter().withUuid(key.value())
-                : site.vcenter().vms(names.get(site).get(key));
+                ? vcenter.api().withUuid(key.value())
+                : vcenter.api().vms(names.get(vcenter).get(key));
     }
 
-    private Multimap<LookupKey, Ref> listNames(VcenterSearch site) {
-        ImmutableSetMultimap.Builder<LookupKey, Ref> named = ImmutableSetMultimap.builder();
+    private Multimap<LookupKey, MoRef> listNames(VcenterSearch vcenter) {
+        ImmutableSetMultimap.Builder<LookupKey, MoRef> named = ImmutableSetMultimap.builder();
+        Set<LookupKey> nodeKeys = Set.copyOf(keysByNode.values());
         boolean withAddresses = nodeKeys.stream().anyMatch(key -> key.type() == LookupKey.Type.ADDRESS);
-        site.vcenter()
+        vcenter.api()
                 .listNames(
                         withAddresses,
                         vm -> VmLookupKeys.of(vm).stream()
@@ -179,44 +177,47 @@ final class VmSource implements InstanceSource<VmSource.Located> {
     }
 
     private static boolean mayBeANode(Vm vm) {
-        return !vm.template() && (!vm.uuid().isEmpty() || vm.gap().isPresent());
+        return !vm.template() && (!vm.uuid().isEmpty() || vm.missingProperty().isPresent());
     }
 
     /** The only safe match while some VMs are unknown: a VM that is off may be a replica, and names repeat. */
-    private static boolean isRunningWithUuid(LookupKey key, List<Located> fitting) {
+    private static boolean isRunningWithUuid(LookupKey key, List<VcenterVm> fitting) {
         return key.isId() && fitting.stream().anyMatch(each -> each.vm().poweredOn());
     }
 
     /** Returns the Node's VM. If one cannot be read, or several fit, it answers for the Node instead. */
-    private Optional<Matched<Located>> choose(NodeIdentity node, LookupKey key, List<Located> fitting) {
-        for (Located each : fitting) {
-            if (each.vm().gap().isPresent()) {
-                search.answer(node, each.site().unreadable(each.vm().gap().get()));
+    private Optional<Matched<VcenterVm>> choose(NodeIdentity node, LookupKey key, List<VcenterVm> fitting) {
+        for (VcenterVm each : fitting) {
+            if (each.vm().missingProperty().isPresent()) {
+                search.answer(
+                        node,
+                        each.vcenter().unreadable(each.vm().missingProperty().get()));
                 return Optional.empty();
             }
         }
-        List<Located> running =
+        List<VcenterVm> running =
                 fitting.stream().filter(each -> each.vm().poweredOn()).toList();
-        List<Located> best = running.isEmpty() ? fitting : running;
+        List<VcenterVm> best = running.isEmpty() ? fitting : running;
         if (best.size() > 1) {
             search.answer(
-                    node, new Lookup.Ambiguous(best.stream().map(Located::title).toList()));
+                    node,
+                    new Lookup.Ambiguous(best.stream().map(VcenterVm::title).toList()));
             return Optional.empty();
         }
-        Located only = best.get(0);
+        VcenterVm only = best.get(0);
         return Optional.of(new Matched<>(node, only, VmLookupKeys.match(key, node, only.vm())));
     }
 
-    private void fetchDetails(List<Matched<Located>> matches) {
-        details.forEach((site, batches) -> batches.start(matches.stream()
-                .filter(each -> each.instance().site().equals(site))
+    private void fetchDetails(List<Matched<VcenterVm>> matches) {
+        details.forEach((vcenter, batches) -> batches.start(matches.stream()
+                .filter(each -> each.instance().vcenter().equals(vcenter))
                 .map(each -> new Matched<>(each.node(), each.instance().vm(), each.match()))
                 .toList()));
     }
 
     private String notFound(NodeIdentity node) {
         String none = "no VM that the user may see in "
-                + sites.stream().map(site -> site.vcenter().toString()).collect(joining(" or "));
+                + vcenters.stream().map(vcenter -> vcenter.api().toString()).collect(joining(" or "));
         if (node.hasProviderId()) {
             return ProviderIds.uuid(node.providerId())
                     .map(uuid -> none + " has the UUID " + uuid)
@@ -233,7 +234,7 @@ final class VmSource implements InstanceSource<VmSource.Located> {
     }
 
     /** A VM, and the vCenter that has it. */
-    record Located(VcenterSearch site, Vm vm) {
+    record VcenterVm(VcenterSearch vcenter, Vm vm) {
         String title() {
             return vm.uuid() + " (" + vm.name() + ")";
         }

@@ -24,14 +24,14 @@ import java.util.function.BiConsumer;
 final class VsphereCloud implements Cloud {
     private final Optional<Categories> categories;
     private final List<Vcenter> vcenters;
-    private final List<VcenterSearch> sites;
+    private final List<VcenterSearch> searches;
 
     VsphereCloud(Settings settings, CloudCalls calls, InstantSource clock) {
         categories = settings.categories();
         vcenters = settings.vcenters().stream()
                 .map(connection -> new Vcenter(connection, calls, clock))
                 .toList();
-        sites = vcenters.stream()
+        searches = vcenters.stream()
                 .map(vcenter -> new VcenterSearch(vcenter, categories))
                 .toList();
     }
@@ -43,7 +43,10 @@ final class VsphereCloud implements Cloud {
 
     private void search(Set<NodeIdentity> nodes, BiConsumer<NodeIdentity, Lookup> answer) {
         Search.run(
-                nodes, answer, ListOrGet.parallelism(nodes.size()), search -> new VmSource(search, sites).start(nodes));
+                nodes,
+                answer,
+                ListOrGet.parallelism(nodes.size()),
+                search -> new VmSource(search, searches).start(nodes));
     }
 
     @Override
@@ -71,12 +74,12 @@ final class VsphereCloud implements Cloud {
         return tried;
     }
 
-    /** vCenter refuses no list. It leaves out what the user may not see. */
+    /** vCenter never denies a list. It leaves out what the user may not see. */
     private static void tryVms(Vcenter vcenter) {
         List<Vm> seen = new ArrayList<>();
         vcenter.withUuid(Uuids.NONE);
         vcenter.listVms(page -> !seen.addAll(page));
-        if (seen.stream().allMatch(vm -> vm.gap().isPresent())) {
+        if (seen.stream().allMatch(vm -> vm.missingProperty().isPresent())) {
             throw new CloudException(
                     Kind.FORBIDDEN,
                     "the user can read no VM there. Give it the Read-only role, propagated to children.");

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 
 record VsphereConfig(Settings settings) implements CloudConfig {
-    /** Where the vCenters differ, each VM brings those of its own. */
+    /** If the vCenters differ, each VM's report carries the families of its own vCenter. */
     @Override
     public Optional<Setting<List<IpFamily>>> families() {
         Setting<List<IpFamily>> first = settings.vcenters().get(0).families();

@@ -26,7 +26,10 @@ import javax.xml.stream.XMLStreamReader;
 record Xml(String name, String type, String text, List<Xml> children) {
     static final Xml ABSENT = new Xml("", "", "", List.of());
 
-    /** Each {@code objects} element is handed over and left out of the tree, so that a page is never held whole. */
+    /**
+     * Each {@code objects} element is passed to the consumer and left out of the tree, so that a page is never held
+     * whole.
+     */
     static Xml read(InputStream in, Consumer<Xml> objects) throws XMLStreamException {
         XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
         factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
@@ -56,8 +59,8 @@ record Xml(String name, String type, String text, List<Xml> children) {
         return found;
     }
 
-    Optional<Ref> ref() {
-        return type.isEmpty() || text.isEmpty() ? Optional.empty() : Optional.of(new Ref(type, text));
+    Optional<MoRef> ref() {
+        return type.isEmpty() || text.isEmpty() ? Optional.empty() : Optional.of(new MoRef(type, text));
     }
 
     private static final class Parser {

@@ -46,7 +46,7 @@ final class YamlKeys implements Keys {
         return section;
     }
 
-    /** The vCenters. One of the file's own sections that has slipped among them would be called a vCenter. */
+    /** The vCenters. It refuses a top-level section that is indented among them, which would be taken for a vCenter. */
     List<Keys> sections() {
         TOP_LEVEL.stream().filter(key -> map.placeOf(key + ".server").isEmpty()).forEach(this::refuseIndented);
         return map.keys().stream().<Keys>map(this::section).toList();
@@ -99,15 +99,15 @@ final class YamlKeys implements Keys {
         return map.origin();
     }
 
-    /** Call this once every key has been read. The CCM passes over the others in silence, gcfg's spellings included. */
-    void warnOfSlips() {
+    /** Call this once every key has been read. The CCM silently ignores the others, gcfg's spellings included. */
+    void warnOfTypos() {
         for (String key : map.keys()) {
             Optional<String> advice = known.contains(key) || key.contains(".") ? Optional.empty() : advice(key);
             advice.ifPresent(fix -> file.warn(
                     map.placeOf(key).orElse(origin()),
                     "%s has no effect, here or in the CCM. %s".formatted(Text.printable(key), fix)));
         }
-        sections.forEach(YamlKeys::warnOfSlips);
+        sections.forEach(YamlKeys::warnOfTypos);
     }
 
     private Optional<String> advice(String key) {
@@ -119,7 +119,7 @@ final class YamlKeys implements Keys {
                 : Spelling.nearest(key, known).map(meant -> "Did you mean " + meant + "?");
     }
 
-    /** Makes the key known, and gives its spelling. */
+    /** Marks the key as known, and returns its YAML spelling. */
     private String asked(String key) {
         ignore(key);
         return spelling(key);

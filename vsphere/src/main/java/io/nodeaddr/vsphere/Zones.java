@@ -19,19 +19,19 @@ final class Zones {
         this.categories = categories;
     }
 
-    /** A failure is part of the result, since it holds no Node that is initialised already. */
+    /** A failure is returned and not thrown, since only a new Node needs its zone. */
     Function<Vm, Place> of(List<Vm> vms) {
-        Map<Ref, Place> places = new HashMap<>();
+        Map<MoRef, Place> places = new HashMap<>();
         try {
-            Function<String, Map<Ref, String>> tags = vcenter.tags().attachedIn(categories.both());
+            Function<String, Map<MoRef, String>> tags = vcenter.tags().attachedIn(categories.both());
             for (Start start : Start.values()) {
                 List<Vm> left =
                         vms.stream().filter(vm -> !places.containsKey(vm.ref())).toList();
-                Function<Ref, List<Entity>> lineages = vcenter.lineages(
+                Function<MoRef, List<ManagedEntity>> ancestors = vcenter.ancestors(
                         left.stream().flatMap(vm -> start.of(vm).stream()).toList());
                 for (Vm vm : left) {
-                    List<Ref> path = new ArrayList<>(start == Start.VM ? List.of(vm.ref()) : List.of());
-                    start.of(vm).ifPresent(first -> lineages.apply(first).forEach(each -> path.add(each.ref())));
+                    List<MoRef> path = new ArrayList<>(start == Start.VM ? List.of(vm.ref()) : List.of());
+                    start.of(vm).ifPresent(first -> ancestors.apply(first).forEach(each -> path.add(each.ref())));
                     walk(path, tags).ifPresent(place -> places.put(vm.ref(), place));
                 }
             }
@@ -45,11 +45,11 @@ final class Zones {
         return vm -> places.getOrDefault(vm.ref(), untagged);
     }
 
-    /** Until it has both, a higher tag replaces a lower one. */
-    private Optional<Place> walk(List<Ref> upwards, Function<String, Map<Ref, String>> tags) {
+    /** Walks upwards until it has both a zone and a region. Until then, a higher tag replaces a lower one. */
+    private Optional<Place> walk(List<MoRef> upwards, Function<String, Map<MoRef, String>> tags) {
         String zone = null;
         String region = null;
-        for (Ref object : upwards) {
+        for (MoRef object : upwards) {
             zone = tags.apply(categories.zone()).getOrDefault(object, zone);
             region = tags.apply(categories.region()).getOrDefault(object, region);
             if (zone != null && region != null) {
@@ -69,12 +69,12 @@ final class Zones {
         POOL,
         VM;
 
-        Optional<Ref> of(Vm vm) {
+        Optional<MoRef> of(Vm vm) {
             return switch (this) {
-                case HOST -> vm.home().host();
-                case POOL -> vm.home().pool();
+                case HOST -> vm.parents().host();
+                case POOL -> vm.parents().pool();
                 // A VM in a vApp has no folder. The CCM goes on from the vApp, which is its resource pool.
-                case VM -> vm.home().folder().or(vm.home()::pool);
+                case VM -> vm.parents().folder().or(vm.parents()::pool);
             };
         }
     }

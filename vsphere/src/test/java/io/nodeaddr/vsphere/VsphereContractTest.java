@@ -4,8 +4,8 @@ import io.nodeaddr.cloud.Cloud;
 import io.nodeaddr.cloud.CloudProvider;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.FakeCloud;
-import io.nodeaddr.testkit.FakeVsphere;
 import io.nodeaddr.testkit.contract.CloudContract;
+import io.nodeaddr.testkit.vsphere.FakeVsphere;
 import java.time.Duration;
 
 class VsphereContractTest extends CloudContract {

@@ -33,7 +33,8 @@ public final class BatchCache<K, V> {
     /**
      * Failures are not kept.
      *
-     * @param fetch makes the calls for one batch. The function that it returns throws for a key that the cloud did not list
+     * @param fetch makes the calls for one batch. The function that it returns throws for a key that the cloud did not
+     *     list
      */
     public BatchCache(Duration lifetime, int batchSize, Executor executor, Function<List<K>, Function<K, V>> fetch) {
         this.entries = CacheBuilder.newBuilder()

@@ -4,7 +4,10 @@ import io.nodeaddr.core.model.NodeIdentity;
 import java.util.List;
 import java.util.Optional;
 
-/** What a cloud gives to {@link ListOrGet}, for one search. {@code T} is an instance as the cloud's API describes it. */
+/**
+ * What a cloud gives to {@link ListOrGet}, for one search. {@code T} is an instance as the cloud's API describes it. A
+ * Node that is neither {@link #isCertain certain} nor {@link #isDecided decided} has a get.
+ */
 public interface InstanceSource<T> {
     /** The keys that the Node's instance could have. */
     List<LookupKey> keysOf(NodeIdentity node);
@@ -24,10 +27,14 @@ public interface InstanceSource<T> {
     boolean list(Listing<T> listing);
 
     /** Whether this instance, which has one of the Node's keys, is the Node's whatever later pages hold. */
-    boolean isCertain(NodeIdentity node, T instance);
+    default boolean isCertain(NodeIdentity node, T instance) {
+        return false;
+    }
 
     /** Whether the list, which has ended, is enough to answer for the Node. Absence from a list proves nothing. */
-    boolean isDecided(NodeIdentity node, Instances<T> listed, boolean isComplete);
+    default boolean isDecided(NodeIdentity node, Instances<T> listed, boolean isComplete) {
+        return false;
+    }
 
     /** Chooses each Node's instance, maps it to the model, and passes that to {@link Search#answer}. */
     void answer(List<NodeIdentity> nodes, Instances<T> instances);

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One machine as Resource Manager's resources. As in real replies, a group's name is spelt in several ways. */
-public record ArmResources(Machine machine, Placing placing) {
+public record ArmResources(Machine machine, Placement placement) {
     public static final String SUBSCRIPTION = "5ab50000-0000-4000-8000-00000000fa4e";
     public static final String NETWORK_GROUP = "Fake-Network";
     public static final String VNET = provider(NETWORK_GROUP, "Network") + "/virtualNetworks/fake-vnet";
@@ -24,18 +24,19 @@ public record ArmResources(Machine machine, Placing placing) {
     private static final String SIZE = "Standard_D4s_v5";
 
     public String providerId() {
-        return "azure://" + vmId(placing.group().toLowerCase(Locale.ROOT));
+        return "azure://" + vmId(placement.group().toLowerCase(Locale.ROOT));
     }
 
     /** The VM, its scale set, its NICs and their public addresses. */
     public List<Entry> entries() {
         List<Entry> entries = new ArrayList<>();
-        String compute = provider(placing.group(), "Compute");
-        String network = placing.isUniform() ? setId(placing.group()) : provider(placing.networkGroup(), "Network");
+        String compute = provider(placement.group(), "Compute");
+        String network =
+                placement.isUniform() ? setId(placement.group()) : provider(placement.networkGroup(), "Network");
         entries.add(new Entry(
-                vmId(placing.group()), (placing.isUniform() ? network : compute) + "/virtualMachines", this::vm));
-        if (!placing.scaleSet().isEmpty()) {
-            entries.add(new Entry(setId(placing.group()), compute + "/virtualMachineScaleSets", view -> scaleSet()));
+                vmId(placement.group()), (placement.isUniform() ? network : compute) + "/virtualMachines", this::vm));
+        if (!placement.scaleSet().isEmpty()) {
+            entries.add(new Entry(setId(placement.group()), compute + "/virtualMachineScaleSets", view -> scaleSet()));
         }
         for (int i = 0; i < machine.ports().size(); i++) {
             int index = i;
@@ -69,7 +70,7 @@ public record ArmResources(Machine machine, Placing placing) {
         List<Map<String, Object>> nics = IntStream.range(0, machine.ports().size())
                 .boxed()
                 .sorted(Comparator.comparing(index -> index == 0 ? Integer.MAX_VALUE : index)) // the primary one last
-                .map(index -> placing.isUniform()
+                .map(index -> placement.isUniform()
                         ? Map.<String, Object>of("id", nicId(index))
                         : Map.of("id", nicId(index), "properties", Map.of("primary", index == 0)))
                 .toList();
@@ -77,13 +78,13 @@ public record ArmResources(Machine machine, Placing placing) {
                 "vmId", machine.uuid().toString(),
                 "osProfile", Map.of("computerName", machine.name()),
                 "networkProfile", Map.of("networkInterfaces", nics),
-                "hardwareProfile", placing.isUniform() ? Map.of() : Map.of("vmSize", SIZE)));
+                "hardwareProfile", placement.isUniform() ? Map.of() : Map.of("vmSize", SIZE)));
         if (withInstanceView) {
             properties.put("instanceView", Map.of("platformFaultDomain", 1, "computerName", "said-by-the-guest"));
         }
-        Map<String, Object> vm = resource(vmId(placing.group().toUpperCase(Locale.ROOT)), properties);
-        if (placing.isUniform()) {
-            vm.putAll(Map.of("name", placing.scaleSet() + "_" + vmName(), "sku", Map.of("name", SIZE)));
+        Map<String, Object> vm = resource(vmId(placement.group().toUpperCase(Locale.ROOT)), properties);
+        if (placement.isUniform()) {
+            vm.putAll(Map.of("name", placement.scaleSet() + "_" + vmName(), "sku", Map.of("name", SIZE)));
         }
         vm.put("tags", Map.of(FakeCloud.NAME_TAG.toUpperCase(Locale.ROOT), machine.companyName()));
         if (!machine.zone().isEmpty()) {
@@ -93,13 +94,14 @@ public record ArmResources(Machine machine, Placing placing) {
     }
 
     private Map<String, Object> scaleSet() {
-        String prefix =
-                placing.isUniform() ? machine.name().substring(0, machine.name().length() - 6) : placing.scaleSet();
+        String prefix = placement.isUniform()
+                ? machine.name().substring(0, machine.name().length() - 6)
+                : placement.scaleSet();
         return resource(
-                setId(placing.group()),
+                setId(placement.group()),
                 Map.of(
                         "orchestrationMode",
-                        placing.flexible() ? "Flexible" : "Uniform",
+                        placement.flexible() ? "Flexible" : "Uniform",
                         "virtualMachineProfile",
                         Map.of("osProfile", Map.of("computerNamePrefix", prefix))));
     }
@@ -131,35 +133,37 @@ public record ArmResources(Machine machine, Placing placing) {
                         "ipConfigurations",
                         configs,
                         "virtualMachine",
-                        Map.of("id", vmId(placing.group()))));
+                        Map.of("id", vmId(placement.group()))));
     }
 
-    /** A machine whose UUID does not follow from its name is a namesake, which only its computer name gives away. */
+    /**
+     * A machine whose UUID does not follow from its name shares another's computer name, and has a VM name of its own.
+     */
     private String vmName() {
-        if (placing.isUniform()) {
+        if (placement.isUniform()) {
             return String.valueOf(
                     Long.parseLong(machine.name().substring(machine.name().length() - 6), 36));
         }
-        boolean isPlain = !placing.flexible()
+        boolean isPlain = !placement.flexible()
                 && machine.uuid().equals(Machine.named(machine.name()).uuid());
         return isPlain
                 ? machine.name()
-                : (placing.flexible() ? placing.scaleSet() : "vm") + "_"
+                : (placement.flexible() ? placement.scaleSet() : "vm") + "_"
                         + machine.uuid().toString().substring(0, 8);
     }
 
     private String vmId(String group) {
-        return (placing.isUniform() ? setId(group) : provider(group, "Compute")) + "/virtualMachines/" + vmName();
+        return (placement.isUniform() ? setId(group) : provider(group, "Compute")) + "/virtualMachines/" + vmName();
     }
 
     private String setId(String group) {
-        return provider(group, "Compute") + "/virtualMachineScaleSets/" + placing.scaleSet();
+        return provider(group, "Compute") + "/virtualMachineScaleSets/" + placement.scaleSet();
     }
 
     private String nicId(int index) {
-        return placing.isUniform()
-                ? vmId(placing.group()) + "/networkInterfaces/nic" + index
-                : provider(placing.networkGroup(), "Network") + "/networkInterfaces/" + vmName() + "-nic" + index;
+        return placement.isUniform()
+                ? vmId(placement.group()) + "/networkInterfaces/nic" + index
+                : provider(placement.networkGroup(), "Network") + "/networkInterfaces/" + vmName() + "-nic" + index;
     }
 
     private String configId(int index, String address) {
@@ -167,9 +171,9 @@ public record ArmResources(Machine machine, Placing placing) {
     }
 
     private String publicId(int index, String address) {
-        return placing.isUniform()
+        return placement.isUniform()
                 ? configId(index, address) + "/publicIPAddresses/public"
-                : provider(placing.networkGroup(), "Network") + "/publicIPAddresses/pip-"
+                : provider(placement.networkGroup(), "Network") + "/publicIPAddresses/pip-"
                         + Machine.stableUuid(machine.uuid(), address);
     }
 

@@ -11,14 +11,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A {@link Machine} as CloudStack's lists show it. CloudStack routes no range to a NIC, so those are left out. */
-public final class CloudStackResources {
+final class CloudStackResources {
     private static final Map<String, Object> VPC = Map.of("vpcname", "cluster-vpc", "vpcid", id("vpc"));
     private static final Map<String, Object> SOURCE_NAT = Map.of("ipaddress", "192.0.2.1", "isstaticnat", false);
 
     private CloudStackResources() {}
 
     /** Empty details mean all. */
-    public static Map<String, Object> vm(Machine machine, String details) {
+    static Map<String, Object> vm(Machine machine, String details) {
         Map<String, Object> vm = new HashMap<>(Map.of(
                 "id",
                 machine.uuid().toString(),
@@ -42,11 +42,11 @@ public final class CloudStackResources {
         return vm;
     }
 
-    public static Stream<Map<String, Object>> publicAddresses(Machine machine) {
+    static Stream<Map<String, Object>> publicAddresses(Machine machine) {
         return Stream.concat(Stream.of(SOURCE_NAT), staticNats(machine));
     }
 
-    public static Stream<Map<String, Object>> networks(Machine machine) {
+    static Stream<Map<String, Object>> networks(Machine machine) {
         return machine.ports().stream().map(port -> {
             Map<String, Object> network = new HashMap<>(VPC);
             network.putAll(Map.of("id", id("network", port.network()), "name", port.network()));

@@ -14,13 +14,13 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Checks a request as a management server does whose operator insists on an expiry within 15 minutes. */
-public final class CloudStackSignature {
+final class CloudStackSignature {
     private static final PercentEscaper ESCAPER = new PercentEscaper("-_.*", false);
     private static final DateTimeFormatter EXPIRY = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ssXX");
 
     private CloudStackSignature() {}
 
-    public static boolean isValid(Request request, String secret) {
+    static boolean isValid(Request request, String secret) {
         String signed = request.parameters().keySet().stream()
                 .filter(name -> !name.equals("signature"))
                 .sorted()

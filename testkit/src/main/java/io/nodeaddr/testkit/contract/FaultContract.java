@@ -35,9 +35,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The faults of networks and clouds that every cloud on the kit rides out. It goes with {@code CloudContract}. */
+/** The faults of networks and clouds that every cloud must survive. It goes with {@code CloudContract}. */
 public abstract class FaultContract {
-    private static final Duration PATIENT = Duration.ofSeconds(20);
+    private static final Duration LONG_TIMEOUT = Duration.ofSeconds(20);
 
     private FakeCloud fake;
     private final List<Cloud> clouds = new ArrayList<>();
@@ -75,7 +75,7 @@ public abstract class FaultContract {
         assertThat(System.getProperty("jdk.net.hosts.file"))
                 .as("the file with these names")
                 .isNotNull();
-        try (Relay relay = new Relay(answering, fake.url(), Relay.Greeting.NONE)) {
+        try (Relay relay = new Relay(answering, fake.url(), Relay.Handshake.NONE)) {
             fake.standBehind("http://" + host + ":" + relay.port());
 
             assertAllFound(find(connect(), fleet(1)));
@@ -84,7 +84,7 @@ public abstract class FaultContract {
 
     @Test
     void forgottenConnectionsCostOneTimeoutInAll() throws IOException {
-        try (Relay firewall = new Relay("127.0.0.1", fake.url(), Relay.Greeting.NONE)) {
+        try (Relay firewall = new Relay("127.0.0.1", fake.url(), Relay.Handshake.NONE)) {
             fake.standBehind("http://127.0.0.1:" + firewall.port());
             Cloud cloud = connect(fake.environment(), Duration.ofSeconds(4));
             List<NodeIdentity> nodes = fleet(8);
@@ -104,7 +104,7 @@ public abstract class FaultContract {
     @Test
     void aGiantReplyIsUnknown() {
         Reply giant = Reply.html(200, " ".repeat(17 << 20));
-        failFacts((request, reply) -> giant);
+        failAfterLogin((request, reply) -> giant);
 
         assertAllUnknown(find(connect(), fleet(1)), "larger than the limit of 16 MiB");
     }
@@ -112,7 +112,7 @@ public abstract class FaultContract {
     @Test
     void pagesWithoutEndAreUnknown() {
         AtomicInteger cursor = new AtomicInteger();
-        failFacts((request, reply) -> emptyPage(request, String.valueOf(cursor.incrementAndGet())));
+        failAfterLogin((request, reply) -> emptyPage(request, String.valueOf(cursor.incrementAndGet())));
 
         assertAllUnknown(find(connect(), List.of(withoutProviderId(fleet(1).get(0)))), "do not end");
     }
@@ -145,7 +145,7 @@ public abstract class FaultContract {
     @Test
     void nodesAreServedWhereAListFails() {
         List<NodeIdentity> nodes = fleet(40);
-        failFacts((request, reply) -> mentions(reply.body(), nodes.get(0)) ? Reply.json(500, Map.of()) : reply);
+        failAfterLogin((request, reply) -> mentions(reply.body(), nodes.get(0)) ? Reply.json(500, Map.of()) : reply);
 
         assertAllFound(find(connect(), nodes.subList(1, nodes.size())));
     }
@@ -156,9 +156,10 @@ public abstract class FaultContract {
         List<NodeIdentity> nodes = fleet(120).stream()
                 .map(node -> byProviderId ? node : withoutProviderId(node))
                 .toList();
-        failFacts((request, reply) -> request.target().length() + request.body().length() > shortRequest()
-                ? Reply.html(414, "Too Long")
-                : reply);
+        failAfterLogin(
+                (request, reply) -> request.target().length() + request.body().length() > shortRequest()
+                        ? Reply.html(414, "Too Long")
+                        : reply);
 
         assertAllFound(find(connect(), nodes));
     }
@@ -169,7 +170,8 @@ public abstract class FaultContract {
         List<NodeIdentity> nodes = fleet(size + 1);
         List<NodeIdentity> broken = List.of(nodes.get(0), nodes.get(size - 1));
         Reply failure = Reply.json(503, Map.of()).withHeader("Retry-After", retryAfter);
-        failFacts((request, reply) -> broken.stream().anyMatch(node -> mentions(reply.body(), node)) ? failure : reply);
+        failAfterLogin((request, reply) ->
+                broken.stream().anyMatch(node -> mentions(reply.body(), node)) ? failure : reply);
         Cloud cloud = connect();
 
         Map<NodeIdentity, Lookup> answers = find(cloud, nodes.subList(0, size));
@@ -183,7 +185,7 @@ public abstract class FaultContract {
     void throttlingOfOneInstanceHoldsNoOther() {
         List<NodeIdentity> nodes = fleet(2);
         Reply throttled = fake.throttled().withHeader("Retry-After", "120");
-        failFacts((request, reply) -> mentions(reply.body(), nodes.get(0)) ? throttled : reply);
+        failAfterLogin((request, reply) -> mentions(reply.body(), nodes.get(0)) ? throttled : reply);
         Cloud cloud = connect();
 
         assertAllUnknown(find(cloud, nodes.subList(0, 1)), "throttling");
@@ -192,7 +194,7 @@ public abstract class FaultContract {
 
     @Test
     void aHostNameMayHaveAnUnderscore() throws IOException {
-        try (Relay relay = new Relay("127.0.0.1", fake.url(), Relay.Greeting.NONE)) {
+        try (Relay relay = new Relay("127.0.0.1", fake.url(), Relay.Handshake.NONE)) {
             fake.standBehind("http://under_score.test:" + relay.port());
 
             assertAllFound(find(connect(), fleet(1)));
@@ -213,12 +215,12 @@ public abstract class FaultContract {
             fake.standBehind("https://" + TlsProxy.HOST);
 
             variables.put("HTTPS_PROXY", scheme + "://me:p%40ss@127.0.0.1:" + proxy.port());
-            assertAllFound(find(connect(variables, PATIENT), nodes));
+            assertAllFound(find(connect(variables, LONG_TIMEOUT), nodes));
             assertThat(fake.requests())
                     .allMatch(request -> request.header("Proxy-Authorization").isEmpty());
 
             variables.put("HTTPS_PROXY", scheme + "://me:" + FakeCloud.SECRET + "@127.0.0.1:" + proxy.port());
-            assertAllUnknown(find(connect(variables, PATIENT), nodes), refusal);
+            assertAllUnknown(find(connect(variables, LONG_TIMEOUT), nodes), refusal);
         }
     }
 
@@ -231,15 +233,15 @@ public abstract class FaultContract {
         try (Relay proxy = new Relay("127.0.0.1", fake.url(), tunnels.speaking("http"))) {
             fake.standBehind("https://" + TlsProxy.HOST);
             variables.put("HTTPS_PROXY", "me:pass@under_score.test:" + proxy.port());
-            assertAllUnknown(find(connect(variables, PATIENT), nodes), "not from a trusted CA");
+            assertAllUnknown(find(connect(variables, LONG_TIMEOUT), nodes), "not from a trusted CA");
 
             variables.put("SSL_CERT_DIR", folder.toString());
-            assertAllFound(find(connect(variables, PATIENT), nodes));
+            assertAllFound(find(connect(variables, LONG_TIMEOUT), nodes));
         }
     }
 
     private Cloud connect() {
-        return connect(fake.environment(), PATIENT);
+        return connect(fake.environment(), LONG_TIMEOUT);
     }
 
     private Cloud connect(Map<String, String> variables, Duration timeout) {
@@ -248,7 +250,7 @@ public abstract class FaultContract {
         return cloud;
     }
 
-    private void failFacts(BiFunction<Request, Reply, Reply> fault) {
+    private void failAfterLogin(BiFunction<Request, Reply, Reply> fault) {
         fake.fault((request, reply) -> fake.isLogin(request) ? reply : fault.apply(request, reply));
     }
 

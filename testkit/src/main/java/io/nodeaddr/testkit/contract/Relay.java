@@ -10,16 +10,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** Something on the way to a fake cloud: a firewall that can forget its connections, or a proxy. */
+/** A TCP relay in front of a fake cloud: a firewall that can forget its connections, or a proxy. */
 final class Relay implements AutoCloseable {
     private final ServerSocket listener;
     private final URI target;
-    private final Greeting greeting;
+    private final Handshake greeting;
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Set<Socket> open = ConcurrentHashMap.newKeySet();
     private final Set<Socket> forgotten = ConcurrentHashMap.newKeySet();
 
-    Relay(String address, String targetUrl, Greeting greeting) throws IOException {
+    Relay(String address, String targetUrl, Handshake greeting) throws IOException {
         this.listener = new ServerSocket(0, 50, IpAddress.of(address).toInetAddress());
         this.target = URI.create(targetUrl);
         this.greeting = greeting;
@@ -60,7 +60,7 @@ final class Relay implements AutoCloseable {
             inBackground(() -> {
                 far.getInputStream().transferTo(near.getOutputStream());
                 if (!forgotten.contains(client)) {
-                    client.close(); // or a connection that the cloud closed as idle would pass for a forgotten one
+                    client.close(); // or a connection that the cloud closed as idle would be taken for a forgotten one
                 }
             });
             byte[] buffer = new byte[8192];
@@ -86,9 +86,9 @@ final class Relay implements AutoCloseable {
         });
     }
 
-    /** What is said to a client before its bytes are passed on. */
-    interface Greeting {
-        Greeting NONE = client -> client;
+    /** A proxy's handshake with a client, before the relay passes its bytes on. */
+    interface Handshake {
+        Handshake NONE = client -> client;
 
         Socket with(Socket client) throws IOException;
     }

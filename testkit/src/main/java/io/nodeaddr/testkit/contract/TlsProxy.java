@@ -60,10 +60,10 @@ final class TlsProxy {
                 .formatted(Base64.getMimeEncoder().encodeToString(certificate));
     }
 
-    Relay.Greeting speaking(String scheme) {
+    Relay.Handshake speaking(String scheme) {
         return client -> {
             Socket near = scheme.equals("https") ? secure(client) : client;
-            if (!(scheme.equals("socks5") ? greetSocks(near) : greetHttp(near))) {
+            if (!(scheme.equals("socks5") ? socksHandshake(near) : greetHttp(near))) {
                 throw new IOException("not admitted");
             }
             return secure(near);
@@ -89,7 +89,7 @@ final class TlsProxy {
     }
 
     /** RFC 1928, with the login of RFC 1929. */
-    private boolean greetSocks(Socket client) throws IOException {
+    private boolean socksHandshake(Socket client) throws IOException {
         DataInputStream in = new DataInputStream(client.getInputStream());
         OutputStream out = client.getOutputStream();
         in.skipNBytes(1);

@@ -9,13 +9,13 @@ import java.util.Map;
 import java.util.StringTokenizer;
 
 /** Google's {@code fields} parameter, as in {@code a,b/c,d(e,f)}. What a client forgets to name, it does not get. */
-public final class FieldMask {
+final class FieldMask {
     private final Map<String, FieldMask> members = new HashMap<>();
 
     private FieldMask() {}
 
     /** An empty mask keeps everything. */
-    public static FieldMask parse(String text) {
+    static FieldMask parse(String text) {
         FieldMask root = new FieldMask();
         Deque<FieldMask> open = new ArrayDeque<>(List.of(root));
         FieldMask current = root;
@@ -33,7 +33,7 @@ public final class FieldMask {
         return root;
     }
 
-    public Object apply(Object value) {
+    Object apply(Object value) {
         if (members.isEmpty()) {
             return value;
         }

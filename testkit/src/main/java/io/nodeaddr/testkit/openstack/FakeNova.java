@@ -24,8 +24,8 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
 /** The servers and flavors of a fake OpenStack. */
-public final class FakeNova {
-    public static final String ROOT = "/compute/v2.1";
+final class FakeNova {
+    static final String ROOT = "/compute/v2.1";
     private static final String FLAVOR_ID = "42";
     private static final String FLAVOR_NAME = "m1.large";
     private static final int EMBEDS_FLAVOR = 47;
@@ -35,23 +35,23 @@ public final class FakeNova {
     private final Map<UUID, Change> lastChanges = new ConcurrentSkipListMap<>();
     private final AtomicReference<Clock> clock = new AtomicReference<>(Clock.systemUTC());
 
-    public FakeNova(Collection<Machine> machines, Function<UUID, Optional<Machine>> byId) {
+    FakeNova(Collection<Machine> machines, Function<UUID, Optional<Machine>> byId) {
         this.machines = machines;
         this.byId = byId;
     }
 
-    public void shiftClock(Duration by) {
+    void shiftClock(Duration by) {
         clock.updateAndGet(former -> Clock.offset(former, by));
     }
 
     /** As in the real one, a change of ports or addresses is no change of the server. */
-    public void replaced(Machine former, Optional<Machine> present) {
+    void replaced(Machine former, Optional<Machine> present) {
         if (!present.map(Machine::withPorts).equals(Optional.of(former.withPorts()))) {
             lastChanges.put(former.uuid(), new Change(former, now().toInstant()));
         }
     }
 
-    public Reply answer(Request request, int pageSize) {
+    Reply answer(Request request, int pageSize) {
         return route(request, pageSize).withHeader("Date", DateTimeFormatter.RFC_1123_DATE_TIME.format(now()));
     }
 

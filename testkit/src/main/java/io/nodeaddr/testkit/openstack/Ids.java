@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** The IDs of what belongs to a machine. A port's ID can be traced back, so that no request needs a full scan. */
 final class Ids {
-    /** A port's ID is its machine's with one of these laid over it, which also puts ports in no helpful order. */
+    /** A port's ID is its machine's XOR one of these masks, which also shuffles the ports. */
     private static final List<UUID> PORT_MASKS = IntStream.range(0, 64)
             .mapToObj(index -> Machine.stableUuid("port", index))
             .toList();

@@ -18,8 +18,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The managed objects, each by its ID, with their properties as XML. */
-public final class Inventory {
-    public static final String WITHHELD = "(withheld)";
+final class Inventory {
+    static final String WITHHELD = "(withheld)";
 
     private static final Map<String, String> TYPES = Map.of(
             "vm", "VirtualMachine",
@@ -47,18 +47,18 @@ public final class Inventory {
     private final Map<UUID, Map<String, String>> overrides = new ConcurrentHashMap<>();
     private volatile boolean reportsNetworks = true;
 
-    public Inventory(Collection<Machine> machines, Function<UUID, Optional<Machine>> byUuid) {
+    Inventory(Collection<Machine> machines, Function<UUID, Optional<Machine>> byUuid) {
         this.machines = machines;
         this.byUuid = byUuid;
     }
 
-    public void set(Machine machine, String property, String content) {
+    void set(Machine machine, String property, String content) {
         overrides
                 .computeIfAbsent(machine.uuid(), unused -> new ConcurrentHashMap<>())
                 .put(property, content);
     }
 
-    public void reportNetworks(boolean named) {
+    void reportNetworks(boolean named) {
         reportsNetworks = named;
     }
 

@@ -17,28 +17,28 @@ import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The tagging calls of the REST API, which has sessions of its own. An ID is {@code urn:} and the name. */
-public final class TagsApi {
+final class TagsApi {
     private static final String URN = "urn:";
 
     private final String authorization;
     private final Set<String> sessions = ConcurrentHashMap.newKeySet();
     private final Table<String, String, Set<String>> attached = TreeBasedTable.create();
 
-    public TagsApi(String user, String password) {
+    TagsApi(String user, String password) {
         authorization = "Basic " + Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8));
         attached.put("k8s-region", "region-1", Set.of("datacenter-1"));
         Stream.of("a", "b", "c").forEach(zone -> attached.put("k8s-zone", "zone-" + zone, Set.of("host-" + zone)));
     }
 
-    public Set<String> sessions() {
+    Set<String> sessions() {
         return sessions;
     }
 
-    public Table<String, String, Set<String>> attached() {
+    Table<String, String, Set<String>> attached() {
         return attached;
     }
 
-    public Reply answer(Request request) {
+    Reply answer(Request request) {
         String path = request.path().replaceFirst("^/rest/com/vmware/cis/", "");
         String session = request.header("vmware-api-session-id");
         if (path.equals("session") && request.header("Authorization").equals(authorization)) {

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nodeaddr.app.Invocation;
 import io.nodeaddr.testkit.FakeCloud;
-import io.nodeaddr.testkit.FakeEc2;
-import io.nodeaddr.testkit.FakeGce;
-import io.nodeaddr.testkit.FakeOpenStack;
-import io.nodeaddr.testkit.FakeVsphere;
 import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Reply;
+import io.nodeaddr.testkit.ec2.FakeEc2;
+import io.nodeaddr.testkit.gce.FakeGce;
+import io.nodeaddr.testkit.openstack.FakeOpenStack;
+import io.nodeaddr.testkit.vsphere.FakeVsphere;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -16,7 +16,7 @@ import io.nodeaddr.core.UserFacingException;
 import io.nodeaddr.core.config.Environment;
 import io.nodeaddr.core.policy.NodeChange;
 import io.nodeaddr.core.policy.move.MoveChecks;
-import io.nodeaddr.testkit.FakeOpenStack;
+import io.nodeaddr.testkit.openstack.FakeOpenStack;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;

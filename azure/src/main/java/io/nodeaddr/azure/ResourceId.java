@@ -15,11 +15,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A resource. It is in lower case, because Azure spells one ID in several ways.
+ * A resource's ID. It is in lower case, because Azure spells one ID in several ways.
  *
  * @param names its own, after those of its parents: a uniform scale set, the VM's number, and so on
  */
-record Ref(String subscription, String group, List<String> names) {
+record ResourceId(String subscription, String group, List<String> names) {
     static final String SCHEME = "azure://";
 
     static final String PROVIDER_ID_FORMS = SCHEME
@@ -36,14 +36,14 @@ record Ref(String subscription, String group, List<String> names) {
                     + "(?:virtualMachines/(?<vm>%1$s)|virtualMachineScaleSets/(?<set>%1$s)/virtualMachines/(?:\\k<set>_)?(?<number>[0-9]+))"
                             .formatted(NAME));
 
-    Ref {
+    ResourceId {
         subscription = subscription.toLowerCase(Locale.ROOT).intern();
         group = group.toLowerCase(Locale.ROOT).intern();
         names = List.copyOf(Lists.transform(names, name -> name.toLowerCase(Locale.ROOT)));
     }
 
     /** Reads an ID from a reply. Throws {@link CloudException} if it is none. */
-    static Ref of(@Nullable String id) {
+    static ResourceId of(@Nullable String id) {
         Matcher parts = ID.matcher(nullToEmpty(id));
         if (!parts.matches()) {
             throw new CloudException(
@@ -51,17 +51,17 @@ record Ref(String subscription, String group, List<String> names) {
                     "Resource Manager gave %s as a resource ID.".formatted(Text.quote(nullToEmpty(id))));
         }
         List<String> typesAndNames = Splitter.on('/').omitEmptyStrings().splitToList(parts.group("path"));
-        return new Ref(
+        return new ResourceId(
                 parts.group("subscription"),
                 parts.group("group"),
                 Lists.transform(Lists.partition(typesAndNames, 2), pair -> pair.get(1)));
     }
 
     /** Empty unless it names a VM. */
-    static Optional<Ref> ofProviderId(String providerId) {
+    static Optional<ResourceId> ofProviderId(String providerId) {
         return Optional.of(PROVIDER_ID.matcher(providerId))
                 .filter(Matcher::matches)
-                .map(id -> new Ref(
+                .map(id -> new ResourceId(
                         id.group("subscription"),
                         id.group("group"),
                         id.group("vm") == null
@@ -77,7 +77,7 @@ record Ref(String subscription, String group, List<String> names) {
                 : SCHEME + id.substring(0, parts.start("group")) + of(id).group() + id.substring(parts.end("group"));
     }
 
-    ListScope home() {
+    ListScope scope() {
         return new ListScope(subscription, group, names.size() > 1 ? names.get(0) : "");
     }
 

@@ -1,8 +1,10 @@
-package io.nodeaddr.testkit;
+package io.nodeaddr.testkit.azure;
 
 import com.google.common.collect.Iterables;
-import io.nodeaddr.testkit.azure.ArmResources;
-import io.nodeaddr.testkit.azure.Placing;
+import io.nodeaddr.testkit.FakeCloud;
+import io.nodeaddr.testkit.Machine;
+import io.nodeaddr.testkit.Reply;
+import io.nodeaddr.testkit.Request;
 import java.net.URI;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -24,7 +26,7 @@ public final class FakeAzure extends FakeCloud {
     private static final Pattern MAY_BE_EMPTY = Pattern.compile(
             "(?i)/subscriptions/[^/]+/resourceGroups/[^/]+/providers/[^/]+/[^/]+|.*/virtualMachineScaleSets/[^/]+/publicIPAddresses");
 
-    private final Map<UUID, Placing> placings = new ConcurrentHashMap<>();
+    private final Map<UUID, Placement> placings = new ConcurrentHashMap<>();
     private final Set<String> tokens = ConcurrentHashMap.newKeySet();
 
     @Override
@@ -48,7 +50,7 @@ public final class FakeAzure extends FakeCloud {
                   "useInstanceMetadata": true
                 }
                 """.formatted(
-                url(), TENANT, CLIENT, SECRET, ArmResources.SUBSCRIPTION, Placing.GROUP, ArmResources.NETWORK_GROUP);
+                url(), TENANT, CLIENT, SECRET, ArmResources.SUBSCRIPTION, Placement.GROUP, ArmResources.NETWORK_GROUP);
     }
 
     @Override
@@ -57,8 +59,8 @@ public final class FakeAzure extends FakeCloud {
     }
 
     /** Adds a machine that is not a standalone VM of the configured group. */
-    public Machine add(Machine machine, Placing placing) {
-        placings.put(machine.uuid(), placing);
+    public Machine add(Machine machine, Placement placement) {
+        placings.put(machine.uuid(), placement);
         return add(machine);
     }
 
@@ -139,7 +141,7 @@ public final class FakeAzure extends FakeCloud {
     }
 
     private ArmResources resources(Machine machine) {
-        return new ArmResources(machine, placings.getOrDefault(machine.uuid(), Placing.STANDALONE));
+        return new ArmResources(machine, placings.getOrDefault(machine.uuid(), Placement.STANDALONE));
     }
 
     private Reply page(Request request, List<ArmResources.Entry> all, boolean withView) {

@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** An object of the inventory, with its name as vCenter escapes it. One that the login may not read has no name. */
-record Entity(Ref ref, String name, Optional<Ref> parent) {
+record ManagedEntity(MoRef ref, String name, Optional<MoRef> parent) {
     static final List<String> PROPERTIES = List.of("name", "parent");
 
-    static Entity of(ManagedObject entity) {
-        return new Entity(
+    static ManagedEntity of(ManagedObject entity) {
+        return new ManagedEntity(
                 entity.content().at("obj").ref().orElseThrow(),
                 entity.text("name"),
                 entity.get("parent").ref());

@@ -1,31 +1,25 @@
-package io.nodeaddr.cloud.lookup;
+package io.nodeaddr.cloud;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nodeaddr.cloud.CloudCalls;
-import io.nodeaddr.cloud.CloudException;
 import io.nodeaddr.cloud.CloudException.Kind;
-import io.nodeaddr.core.model.Lookup;
-import io.nodeaddr.core.model.NodeIdentity;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class CloudPartsTest {
+class CloudCallsTest {
     private final List<String> results = new ArrayList<>();
     private final CloudCalls calls = new CloudCalls((operation, result, took) -> results.add(result), Duration.ZERO);
 
     @ParameterizedTest
     @CsvSource({"503, server_error, 3", "429, throttled, 3", "408, timeout, 1", "403, forbidden, 1", "302, malformed, 1"
     })
-    void repeatsOnlyWhatMayPass(int status, String result, int attempts) {
+    void retriesOnlyTransientFailures(int status, String result, int attempts) {
         assertThatThrownBy(() -> calls.call("list", () -> {
                     throw new CloudException(Kind.ofStatus(status), "no.");
                 }))
@@ -67,28 +61,5 @@ class CloudPartsTest {
         calls.call("get", Set.of(resource), () -> {
             throw new CloudException(kind, "later.", Duration.ofMinutes(2));
         });
-    }
-
-    @Test
-    void aSearchAnswersOnceForEachNodeWhateverItsStepsDo() {
-        NodeIdentity answered = new NodeIdentity("answered", "", "");
-        NodeIdentity crashed = new NodeIdentity("crashed", "", "");
-        NodeIdentity forgotten = new NodeIdentity("forgotten", "", "");
-        Map<NodeIdentity, Lookup> answers = new ConcurrentHashMap<>();
-
-        Search.run(
-                Set.of(answered, crashed, forgotten),
-                answers::put,
-                2,
-                search -> search.fork(
-                        List.of(),
-                        () -> search.fork(List.of(answered, crashed), () -> {
-                            search.answer(answered, new Lookup.Missing("gone"));
-                            throw new IllegalStateException("password hunter2");
-                        })));
-
-        assertThat(answers.get(answered)).isEqualTo(new Lookup.Missing("gone"));
-        assertThat(List.of(answers.get(crashed), answers.get(forgotten))).hasOnlyElementsOfType(Lookup.Unknown.class);
-        assertThat(answers.toString()).contains("IllegalStateException").doesNotContain("hunter2");
     }
 }

@@ -1,8 +1,10 @@
-package io.nodeaddr.testkit;
+package io.nodeaddr.testkit.ec2;
 
+import io.nodeaddr.testkit.FakeCloud;
+import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Machine.Port;
-import io.nodeaddr.testkit.ec2.Ec2Filters;
-import io.nodeaddr.testkit.ec2.Ec2Xml;
+import io.nodeaddr.testkit.Reply;
+import io.nodeaddr.testkit.Request;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

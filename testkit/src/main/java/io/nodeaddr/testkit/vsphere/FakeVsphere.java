@@ -1,12 +1,13 @@
-package io.nodeaddr.testkit;
+package io.nodeaddr.testkit.vsphere;
 
 import com.google.common.collect.Table;
 import com.google.common.hash.Hashing;
 import com.google.common.net.HostAndPort;
+import io.nodeaddr.testkit.FakeCloud;
+import io.nodeaddr.testkit.Machine;
+import io.nodeaddr.testkit.Reply;
+import io.nodeaddr.testkit.Request;
 import io.nodeaddr.testkit.contract.TlsFront;
-import io.nodeaddr.testkit.vsphere.Inventory;
-import io.nodeaddr.testkit.vsphere.SoapApi;
-import io.nodeaddr.testkit.vsphere.TagsApi;
 import java.net.URI;
 import java.util.HexFormat;
 import java.util.Map;

@@ -1,7 +1,9 @@
-package io.nodeaddr.testkit;
+package io.nodeaddr.testkit.openstack;
 
-import io.nodeaddr.testkit.openstack.FakeNeutron;
-import io.nodeaddr.testkit.openstack.FakeNova;
+import io.nodeaddr.testkit.FakeCloud;
+import io.nodeaddr.testkit.Machine;
+import io.nodeaddr.testkit.Reply;
+import io.nodeaddr.testkit.Request;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -81,7 +83,7 @@ public final class FakeOpenStack extends FakeCloud {
         return !request.first("marker").isEmpty();
     }
 
-    /** Makes every token that was issued so far worthless, as a change of the user's roles does. */
+    /** Revokes every token issued so far, as a change of the user's roles does. */
     public void revokeTokens() {
         tokens.clear();
     }

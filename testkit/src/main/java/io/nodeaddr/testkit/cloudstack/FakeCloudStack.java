@@ -1,7 +1,9 @@
-package io.nodeaddr.testkit;
+package io.nodeaddr.testkit.cloudstack;
 
-import io.nodeaddr.testkit.cloudstack.CloudStackResources;
-import io.nodeaddr.testkit.cloudstack.CloudStackSignature;
+import io.nodeaddr.testkit.FakeCloud;
+import io.nodeaddr.testkit.Machine;
+import io.nodeaddr.testkit.Reply;
+import io.nodeaddr.testkit.Request;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

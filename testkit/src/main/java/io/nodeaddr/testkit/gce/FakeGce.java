@@ -1,4 +1,4 @@
-package io.nodeaddr.testkit;
+package io.nodeaddr.testkit.gce;
 
 import static io.nodeaddr.testkit.gce.GceResources.PROJECT;
 import static io.nodeaddr.testkit.gce.GceResources.REGION;
@@ -7,10 +7,11 @@ import static io.nodeaddr.testkit.gce.GceResources.nameOf;
 import static io.nodeaddr.testkit.gce.GceResources.zoneOf;
 
 import com.google.common.base.Splitter;
+import io.nodeaddr.testkit.FakeCloud;
+import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Machine.Port;
-import io.nodeaddr.testkit.gce.FieldMask;
-import io.nodeaddr.testkit.gce.GceLogins;
-import io.nodeaddr.testkit.gce.GceResources;
+import io.nodeaddr.testkit.Reply;
+import io.nodeaddr.testkit.Request;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.List;

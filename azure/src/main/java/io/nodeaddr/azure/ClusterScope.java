@@ -6,4 +6,4 @@ package io.nodeaddr.azure;
  * @param group for a Node that names no other
  * @param hasUniformSets whether a Node's name is looked for in uniform scale sets too
  */
-record Site(String subscription, String group, boolean hasUniformSets) {}
+record ClusterScope(String subscription, String group, boolean hasUniformSets) {}

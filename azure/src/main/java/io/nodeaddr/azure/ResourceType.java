@@ -6,7 +6,7 @@ import io.nodeaddr.cloud.http.Reply;
 import java.util.Set;
 
 /** The types of resource that are read, and what their failures mean. */
-enum Resource {
+enum ResourceType {
     VMS("Microsoft.Compute/virtualMachines"),
     NICS("Microsoft.Network/networkInterfaces"),
     PUBLIC_IPS("Microsoft.Network/publicIPAddresses"),
@@ -25,7 +25,7 @@ enum Resource {
 
     private final String type;
 
-    Resource(String type) {
+    ResourceType(String type) {
         this.type = type;
     }
 
@@ -34,11 +34,11 @@ enum Resource {
     }
 
     /** Its kind is {@code NOT_FOUND} only if Resource Manager itself says that the resource is gone. */
-    CloudException failure(Reply reply, ListScope home) {
+    CloudException failure(Reply reply, ListScope scope) {
         String code = Json.text(Json.of(reply), "error", "code");
         String cause = "%s answered a read of %s in %s with HTTP %d%s."
                 .formatted(
-                        Session.SERVICE, type, home, reply.status(), code.matches("[A-Za-z]{1,64}") ? " " + code : "");
+                        Session.SERVICE, type, scope, reply.status(), code.matches("[A-Za-z]{1,64}") ? " " + code : "");
         return switch (reply.status()) {
             case 401 -> reply.failure(cause + " Check that tenantId is the subscription's tenant.");
             case 403 -> reply.failure("%s Grant %s on that group.".formatted(cause, permission()));

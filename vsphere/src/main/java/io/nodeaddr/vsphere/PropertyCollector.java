@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Reads properties through vCenter's property collector: of all objects in a container, or of given ones. */
-final class Collector {
+final class PropertyCollector {
     private static final String INTO_VIEW =
             "<skip>true</skip><selectSet xsi:type=\"TraversalSpec\"><type>ContainerView</type><path>view</path></selectSet>";
     private static final String UPWARDS =
@@ -28,18 +28,18 @@ final class Collector {
 
     private final Soap soap;
 
-    Collector(Soap soap) {
+    PropertyCollector(Soap soap) {
         this.soap = soap;
     }
 
-    /** Hands over page after page, which start again if the session ends. Says whether the last was read. */
-    <T> boolean list(Query<T> query, Ref container, Predicate<List<Map.Entry<Ref, T>>> wantsMore) {
+    /** Passes on each page, and starts again if the session ends. Returns whether the last page was read. */
+    <T> boolean list(Query<T> query, MoRef container, Predicate<List<Map.Entry<MoRef, T>>> wantsMore) {
         return soap.inSession(session -> {
             String arguments = session.service("viewManager")
                     + container.as("container")
                     + Xml.tag("type", query.type())
                     + Xml.tag("recursive", "true");
-            Ref view = session.call(query.operation(), "CreateContainerView", arguments)
+            MoRef view = session.call(query.operation(), "CreateContainerView", arguments)
                     .at("returnval")
                     .ref()
                     .orElseThrow(() -> soap.malformed(query.operation()));
@@ -52,22 +52,22 @@ final class Collector {
         });
     }
 
-    /** Leaves out an object that has been deleted. An {@link Operation#GET_ANCESTORS} also gives all above them. */
-    <T> Map<Ref, T> get(Query<T> query, Collection<Ref> objects) {
+    /** Leaves out an object that has been deleted. An {@link Operation#GET_ANCESTORS} also returns their ancestors. */
+    <T> Map<MoRef, T> get(Query<T> query, Collection<MoRef> objects) {
         return get(query, objects, object -> query.paths());
     }
 
     /** The same, where not every object needs all of the query's properties. */
-    <T> Map<Ref, T> get(Query<T> query, Collection<Ref> objects, Function<Ref, List<String>> paths) {
+    <T> Map<MoRef, T> get(Query<T> query, Collection<MoRef> objects, Function<MoRef, List<String>> paths) {
         String traversal = query.operation() == Operation.GET_ANCESTORS ? UPWARDS : "";
-        Set<Ref> wanted = new LinkedHashSet<>(objects);
-        Map<Ref, T> found = new HashMap<>();
+        Set<MoRef> wanted = new LinkedHashSet<>(objects);
+        Map<MoRef, T> found = new HashMap<>();
         while (!found.keySet().containsAll(wanted)) {
             String specs = wanted.stream().collect(Collectors.groupingBy(paths)).entrySet().stream()
                     .map(alike -> spec(query.type(), alike.getKey(), alike.getValue(), traversal))
                     .collect(joining());
-            Set<String> ids = wanted.stream().map(Ref::id).collect(Collectors.toSet());
-            Optional<Ref> deleted = soap.inSession(session -> {
+            Set<String> ids = wanted.stream().map(MoRef::id).collect(Collectors.toSet());
+            Optional<MoRef> deleted = soap.inSession(session -> {
                 Retrieval<T> retrieval = new Retrieval<>(session, query, ids);
                 retrieval.read(specs, page -> {
                     page.forEach(object -> found.put(object.getKey(), object.getValue()));
@@ -82,7 +82,7 @@ final class Collector {
         return found;
     }
 
-    private static String spec(String type, List<String> paths, List<Ref> starts, String traversal) {
+    private static String spec(String type, List<String> paths, List<MoRef> starts, String traversal) {
         return "<specSet><propSet>%s%s</propSet>%s</specSet>"
                 .formatted(
                         Xml.tag("type", type),
@@ -92,7 +92,7 @@ final class Collector {
                                 .collect(joining()));
     }
 
-    /** Which properties of which type of object to read, and what to make of them. */
+    /** Which properties of which type of object to read, and how to convert them. */
     record Query<T>(Operation operation, String type, List<String> paths, Function<ManagedObject, T> read) {}
 
     /** The pages of one request. */
@@ -101,7 +101,7 @@ final class Collector {
         private final Query<T> query;
         private final Set<String> ids;
         private final String collector;
-        private Optional<Ref> deleted = Optional.empty();
+        private Optional<MoRef> deleted = Optional.empty();
         private String token = "";
 
         Retrieval(Soap.Session session, Query<T> query, Set<String> ids) {
@@ -111,7 +111,7 @@ final class Collector {
             this.collector = session.service("propertyCollector");
         }
 
-        boolean read(String specs, Predicate<List<Map.Entry<Ref, T>>> wantsMore) {
+        boolean read(String specs, Predicate<List<Map.Entry<MoRef, T>>> wantsMore) {
             String options = "<options><maxObjects>"
                     + PROPERTIES_IN_A_PAGE / query.paths().size() + "</maxObjects></options>";
             boolean whole = Pages.read(
@@ -130,14 +130,14 @@ final class Collector {
             try {
                 session.call(query.operation(), method, arguments);
             } catch (CloudException e) {
-                // What is left behind goes with the session, and the facts are sound without this call.
+                // This only cleans up, and the end of the session does that too.
             }
         }
 
-        private Pages.Page<Map.Entry<Ref, T>> page(String method, String arguments) {
-            List<Map.Entry<Ref, T>> objects = new ArrayList<>();
+        private Pages.Page<Map.Entry<MoRef, T>> page(String method, String arguments) {
+            List<Map.Entry<MoRef, T>> objects = new ArrayList<>();
             Xml reply = session.call(query.operation(), method, collector + arguments, ids, object -> {
-                Ref ref = object.at("obj").ref().orElseThrow(() -> soap.malformed(query.operation()));
+                MoRef ref = object.at("obj").ref().orElseThrow(() -> soap.malformed(query.operation()));
                 objects.add(Map.entry(ref, query.read().apply(new ManagedObject(object))));
             });
             deleted = reply.type().equals(Soap.GONE) ? reply.at("obj").ref() : Optional.empty();
