@@ -3,10 +3,10 @@ package io.nodeaddr.aws;
 import com.google.common.base.Strings;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
-import io.nodeaddr.aws.InstanceMapper.Hit;
 import io.nodeaddr.cloud.CloudException;
 import io.nodeaddr.cloud.CloudException.Kind;
 import io.nodeaddr.cloud.lookup.BatchCache;
+import io.nodeaddr.cloud.lookup.Matched;
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.model.Instance.Placement;
 import java.time.Duration;
@@ -19,12 +19,12 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import software.amazon.awssdk.services.ec2.model.Instance;
 
-/** The source of the labels that upstream gives. */
+/** Gives the zone, instance type and topology labels that upstream sets. */
 final class Placements {
     private static final String ZONE_ID = "topology.k8s.aws/zone-id";
     private static final String LAYER = "topology.k8s.aws/network-node-layer-";
 
-    /** A zone's ID never changes, so that sweeps do not ask again. */
+    /** A zone's ID never changes, so a sweep does not clear it. */
     private static final Duration LIFETIME = Duration.ofHours(24);
 
     private final Ec2Api api;
@@ -42,28 +42,28 @@ final class Placements {
         });
     }
 
-    /** Starts the calls. The result waits for the placement of one of these hits. */
-    Function<Hit, Placement> request(List<Hit> hits) {
+    /** Starts the calls. The returned function waits for the placement of one of these instances. */
+    Function<Matched<Instance>, Placement> request(List<Matched<Instance>> matches) {
         Function<String, Map<String, String>> zoneIds = zoneIdsByRegion.request(
-                hits.stream().filter(Placements::needsZoneList).map(hit -> api.region()));
-        Function<Instance, List<String>> topologies = topology.request(hits.stream()
+                matches.stream().filter(Placements::needsZoneList).map(matched -> api.region()));
+        Function<Instance, List<String>> topologies = topology.request(matches.stream()
                 .filter(Placements::needsTopology)
-                .map(Hit::instance)
+                .map(Matched::instance)
                 .toList());
-        return hit -> {
-            Instance instance = hit.instance();
+        return matched -> {
+            Instance instance = matched.instance();
             String zone = instance.placement().availabilityZone();
             Map<String, String> labels = new HashMap<>();
             Optional<String> problem = Optional.empty();
             ownZoneId(instance).ifPresent(id -> labels.put(ZONE_ID, id));
             try {
-                if (needsZoneList(hit)) {
+                if (needsZoneList(matched)) {
                     labels.put(
                             ZONE_ID,
                             Optional.ofNullable(zoneIds.apply(api.region()).get(zone))
                                     .orElseThrow(() -> unlisted(zone)));
                 }
-                List<String> layers = needsTopology(hit) ? topologies.apply(instance) : List.of();
+                List<String> layers = needsTopology(matched) ? topologies.apply(instance) : List.of();
                 for (int index = 0; index < layers.size(); index++) {
                     labels.put(LAYER + (index + 1), layers.get(index));
                 }
@@ -75,12 +75,13 @@ final class Placements {
     }
 
     /** As upstream, a label that the Node has costs no call. */
-    private static boolean needsZoneList(Hit hit) {
-        return ownZoneId(hit.instance()).isEmpty() && !hit.node().labels().containsKey(ZONE_ID);
+    private static boolean needsZoneList(Matched<Instance> matched) {
+        return ownZoneId(matched.instance()).isEmpty()
+                && !matched.node().labels().containsKey(ZONE_ID);
     }
 
-    private static boolean needsTopology(Hit hit) {
-        return !hit.node().labels().containsKey(LAYER + 1);
+    private static boolean needsTopology(Matched<Instance> matched) {
+        return !matched.node().labels().containsKey(LAYER + 1);
     }
 
     private static Optional<String> ownZoneId(Instance instance) {

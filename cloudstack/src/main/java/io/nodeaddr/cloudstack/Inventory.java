@@ -4,6 +4,7 @@ import static io.nodeaddr.cloudstack.Vm.text;
 
 import io.nodeaddr.cloud.CloudException;
 import io.nodeaddr.cloud.CloudException.Kind;
+import io.nodeaddr.cloud.lookup.LookupKey;
 import io.nodeaddr.cloud.lookup.Pages;
 import io.nodeaddr.cloud.lookup.Uuids;
 import io.nodeaddr.core.Text;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** The VMs, public addresses and networks of the account, or of a project. */
-final class Inventory implements VmSource {
+final class Inventory {
     private static final String ALL_PROJECTS = "-1";
 
     /** By default the server also gathers statistics, which is slow. */
@@ -35,7 +36,7 @@ final class Inventory implements VmSource {
         this.project = project;
     }
 
-    /** Hands over each page of VMs, and returns whether the last was read. */
+    /** Passes on each page of VMs, and returns whether the last was read. */
     boolean listVms(Predicate<List<Vm>> wantsMore) {
         return Pages.read(
                 "CloudStack's " + Command.VMS,
@@ -43,15 +44,9 @@ final class Inventory implements VmSource {
                 page -> wantsMore.test(page.stream().filter(Vm::exists).toList()));
     }
 
-    /** One at a time, since {@code ids} fails as a whole on one that never existed. */
-    @Override
-    public Optional<Vm> withId(String id) {
-        return vms("id", id, Vm::id).stream().findFirst();
-    }
-
-    @Override
-    public List<Vm> named(String name) {
-        return vms("name", name, Vm::name);
+    /** Takes one key, since the API's {@code ids} fails as a whole on an ID that never existed. */
+    List<Vm> vmsWith(LookupKey key) {
+        return key.isId() ? vms("id", key.value(), Vm::id) : vms("name", key.value(), Vm::name);
     }
 
     /** Compares again, since the API's documentation lets {@code name} match a substring. */
@@ -77,17 +72,17 @@ final class Inventory implements VmSource {
     }
 
     /** Throws {@link CloudException} unless the command works. */
-    void tryOut(Command command) {
+    void checkAccess(Command command) {
         client.send(command, Client.onPage(scoped(Map.of()), 1, 1));
     }
 
-    /** Completes "the VMs ...". */
+    /** The project, worded to follow "the VMs". */
     String where() {
         return project.map(name -> name.equals(ALL_PROJECTS) ? "in any project" : "in project " + Text.quote(name))
                 .orElse("outside projects");
     }
 
-    /** Asks for it if the project is given by name. */
+    /** Makes a call if the project is given by name. */
     Optional<String> projectId() {
         return project.map(
                 given -> given.equals(ALL_PROJECTS) ? given : Uuids.parse(given).orElseGet(() -> idOf(given)));

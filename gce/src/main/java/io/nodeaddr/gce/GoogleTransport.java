@@ -19,11 +19,12 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 
 /**
- * Lets Google's libraries send through {@link Http}. It fails with {@link CloudException} or {@link Refusal}. These are
+ * Lets Google's libraries send through {@link Http}. It fails with {@link CloudException} or {@link HttpError}. These are
  * unchecked, so they pass through the libraries' retry loops and never get a reply's body pasted into a message.
  */
 final class GoogleTransport extends HttpTransport {
-    // Google's client logs bodies here, tokens included. The field keeps the level from being collected.
+    // Google's client logs bodies here, tokens included. Without this field, the logger and its level would be
+    // garbage-collected.
     private static final Logger WIRE_LOG = Logger.getLogger(HttpTransport.class.getName());
 
     private final Http http;
@@ -51,7 +52,7 @@ final class GoogleTransport extends HttpTransport {
                     getStreamingContent().writeTo(body);
                     headers.compute("Content-Type", (name, none) -> getContentType());
                 }
-                Reply reply = Refusal.check(
+                Reply reply = HttpError.check(
                         http.send(new Request(service, method, URI.create(url), headers, body.toString(UTF_8))));
                 // Despite its name, this is the client's plain holder for a reply that is already in memory.
                 return new MockLowLevelHttpResponse()

@@ -31,7 +31,7 @@ import org.openstack4j.openstack.networking.domain.NeutronFloatingIP;
 import org.openstack4j.openstack.networking.domain.NeutronNetwork;
 
 /**
- * The questions that are put to Neutron. It does not extend {@code BaseNetworkingServices}, which cuts {@code /v2} and
+ * The calls to Neutron. It does not extend {@code BaseNetworkingServices}, which cuts {@code /v2} and
  * the like out of any part of a URL, the host's name included.
  */
 final class Neutron extends BaseOpenStackService {
@@ -48,7 +48,7 @@ final class Neutron extends BaseOpenStackService {
             BatchCache.blocking(names -> networksBy("name", names));
     private final BatchCache<String, List<Port>> routerPorts = BatchCache.blocking(this::portsByDevice);
 
-    /** A subnet's range never changes, so these outlast a sweep. */
+    /** A subnet's range never changes, so a sweep does not clear this. */
     private final BatchCache<String, List<Cidr>> subnetRanges =
             new BatchCache<>(Duration.ofHours(1), Integer.MAX_VALUE, Runnable::run, this::listSubnetRanges);
 
@@ -68,7 +68,7 @@ final class Neutron extends BaseOpenStackService {
         return batchSize;
     }
 
-    /** The result, like those below, reads what one ID has, and throws only if that is broken. */
+    /** The returned function parses the items of one ID, so a malformed item fails only that ID. Likewise below. */
     Function<String, List<Port>> portsByDevice(List<String> deviceIds) {
         return listBy(Operation.LIST_PORTS, "device_id", deviceIds, Port.FIELDS, Neutron::port);
     }
@@ -115,9 +115,7 @@ final class Neutron extends BaseOpenStackService {
     /** The subnets of these ports, by ID. One that the login may not see has no range. */
     Function<String, Subnet> subnetsOf(Collection<Port> ports) {
         Function<String, List<Cidr>> ranges = subnetRanges.getAll(subnetIdsOf(ports));
-        Set<String> routed = routerId.isEmpty()
-                ? Set.of()
-                : subnetIdsOf(routerPorts.getAll(List.of(routerId)).apply(routerId));
+        Set<String> routed = routerId.isEmpty() ? Set.of() : subnetIdsOf(routerPorts.get(routerId));
         return id -> id.isEmpty()
                 ? Subnet.UNKNOWN
                 : subnets.intern(
@@ -128,7 +126,9 @@ final class Neutron extends BaseOpenStackService {
         return ports.stream().flatMap(Port::subnetIds).collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** Access rules that leave subnets out get a 401, and a policy a 403. The ranges only rank, so neither holds a Node. */
+    /**
+     * Access rules that leave subnets out get a 401, and a policy a 403. The ranges only rank, so neither holds a Node.
+     */
     private Function<String, List<Cidr>> listSubnetRanges(List<String> ids) {
         try {
             return listBy(
@@ -148,9 +148,7 @@ final class Neutron extends BaseOpenStackService {
 
     /** Nova knows a network only by its name. If just one has that name, its ID selects it too. */
     Network networkNamed(String name) {
-        List<Network> found = name.isEmpty()
-                ? List.of()
-                : networksByName.getAll(List.of(name)).apply(name);
+        List<Network> found = name.isEmpty() ? List.of() : networksByName.get(name);
         return found.size() == 1 ? found.get(0) : Network.named(name);
     }
 
@@ -188,7 +186,7 @@ final class Neutron extends BaseOpenStackService {
         return listBy(Operation.LIST_NETWORKS, filter, values, NETWORK_FIELDS, Neutron::network);
     }
 
-    /** No IDs make no request: without a filter, Neutron would list everything. */
+    /** Makes no request for an empty list of IDs: without a filter, Neutron would list everything. */
     private <T> Function<String, List<T>> listBy(
             Operation operation, String filter, List<String> ids, List<String> fields, Function<JsonNode, T> reader) {
         ListMultimap<String, JsonNode> found = ArrayListMultimap.create();
