@@ -14,7 +14,7 @@ networking: {}
 #  exclude-cidr: 10.99.0.0/16
 
 # A move changes a running Node's first InternalIP, and waits while a check fails. So a working Node moves only once it is
-# drained. With false, nodeaddr connects to no kubelet, which drops the checks kubelet, in-service and certificate.
+# cordoned. With false, nodeaddr connects to no kubelet, which drops the checks kubelet, in-service and certificate.
 probe: true
 # Checks that a move need not pass: in-service, certificate, load-balancers or routes.
 skipMoveChecks: []

@@ -36,7 +36,12 @@ public record MoveChecks(boolean probes, Set<MoveCheck> skipped, boolean approve
             List<FailedCheck> all = new ArrayList<>(move.failedCloudChecks());
             if (!probesFor(moves, kubelet).isEmpty()) {
                 Probe.Result result = results.get(move.probe());
-                all.addAll(result == null ? untried(move.probe(), kubelet) : tried(move.probe(), kubelet, result));
+                if (result == null) {
+                    all.addAll(untried(move.probe(), kubelet));
+                } else if (move.equals(moves.get(0)) || !result.isSilent()) {
+                    // A kubelet that listens in one family alone is judged by the Node's first address.
+                    all.addAll(tried(move.probe(), kubelet, result));
+                }
             }
             all.stream()
                     .filter(each ->
@@ -54,15 +59,19 @@ public record MoveChecks(boolean probes, Set<MoveCheck> skipped, boolean approve
                 .map(MoveCheck::toString)
                 .toList();
         List<String> ways = new ArrayList<>();
-        if (skippable.size() < failed.size()) {
-            ways.add("If only a firewall keeps nodeaddr from the kubelet, run it with --probe=false.");
+        boolean kubeletFails = skippable.size() < failed.size();
+        if (kubeletFails) {
+            ways.add(
+                    "If only a firewall keeps nodeaddr from the kubelet, open the port, or set --probe=false, which lets every Node move undrained.");
         }
         if (!skippable.isEmpty()) {
             ways.add("To overrule %s, run nodeaddr with --skip-move-checks=%s%s."
                     .formatted(
                             Text.list(skippable),
                             String.join(",", skippable),
-                            wanted.isEmpty() ? "" : ", or annotate this Node with " + annotationFor(wanted)));
+                            wanted.isEmpty() || kubeletFails
+                                    ? ""
+                                    : ", or pin this Node's address with the annotation " + annotationFor(wanted)));
         }
         return String.join(" ", ways);
     }
@@ -92,7 +101,7 @@ public record MoveChecks(boolean probes, Set<MoveCheck> skipped, boolean approve
         if (!result.onNew().isOpen()) {
             failed.add(new FailedCheck(
                     MoveCheck.KUBELET,
-                    "The kubelet does not answer on %s. Let it listen there, or correct the setting that nodeaddr explain names."
+                    "The kubelet does not answer on %s, so the network may be the wrong one. Correct the setting that nodeaddr explain names, or let the kubelet listen there."
                             .formatted(newEndpoint)));
         } else if (works && !result.isAlike()) {
             failed.add(new FailedCheck(

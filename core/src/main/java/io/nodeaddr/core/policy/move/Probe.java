@@ -34,6 +34,10 @@ public record Probe(IpAddress from, IpAddress to) {
     }
 
     public record Result(Handshake onOld, Handshake onNew) {
+        boolean isSilent() {
+            return !onOld.isOpen() && !onNew.isOpen();
+        }
+
         boolean isAlike() {
             return onOld.equals(onNew);
         }

@@ -74,6 +74,40 @@ class MoveChecksTest {
                 .isEmpty();
     }
 
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            broken                   | mute     | worker-1 | mute     |
+            working                  | worker-1 | worker-1 | mute     | in-service
+            silent in both families  | mute     | mute     | mute     | kubelet
+            one that would lose IPv6 | mute     | worker-1 | worker-1 | kubelet in-service
+            """)
+    void aKubeletThatAnswersOnNoNewIpv6AddressIsJudgedByWhereItAnswers(
+            String situation, String onOld, String onNew, String onOldIpv6, String expected) {
+        Probe ipv6 = new Probe(IpAddress.of("fd00:1::5"), IpAddress.of("fd00:2::5"));
+
+        List<FailedCheck> failed = DEFAULTS.failed(
+                List.of(move(false, List.of()), new Move(ipv6.from(), Optional.of(ipv6.to()), false, ipv6, List.of())),
+                new Kubelet(Situations.node("running"), 10250, false),
+                Map.of(
+                        PROBE,
+                        new Probe.Result(handshake(onOld), handshake(onNew)),
+                        ipv6,
+                        new Probe.Result(handshake(onOldIpv6), handshake("mute"))));
+
+        assertThat(failed).as(situation).map(each -> each.check().toString()).isEqualTo(words(expected));
+    }
+
+    @Test
+    void anAddressWhereNoKubeletAnswersIsNotOfferedAsAnAnnotation() {
+        FailedCheck inService = new FailedCheck(MoveCheck.IN_SERVICE, "");
+        FailedCheck kubelet = new FailedCheck(MoveCheck.KUBELET, "");
+
+        assertThat(MoveChecks.howToOverrule(List.of(inService), List.of(PROBE.to())))
+                .contains("internal-ip=10.2.0.5");
+        assertThat(MoveChecks.howToOverrule(List.of(kubelet, inService), List.of(PROBE.to())))
+                .doesNotContain("internal-ip");
+    }
+
     @Test
     void oneLostPacketDoesNotMakeAWorkingNodeLookBroken() {
         Iterator<String> answers =
