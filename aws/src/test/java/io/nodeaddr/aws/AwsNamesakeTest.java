@@ -57,13 +57,13 @@ class AwsNamesakeTest extends Ec2Fixture {
             ip-192-168-0-2.corp.example.com           | aws:///eu-west-1b/ | demo  | false
             """)
     void anInstanceThatWasMadeAgainIsNamed(String name, String prefix, String cluster, boolean isNamed) {
-        String successor = Ec2Xml.instanceId(fake.add(fake.twinOf(worker)));
+        String replacement = Ec2Xml.instanceId(fake.add(fake.twinOf(worker)));
         rewrite("cluster/demo", "cluster/" + cluster);
 
         assertThat(Clouds.find(connect(), new NodeIdentity(name, prefix + Ec2Xml.instanceId(worker), "")))
                 .isInstanceOfSatisfying(
                         Lookup.Missing.class,
-                        missing -> assertThat(missing.successor())
-                                .isEqualTo(Optional.of(successor).filter(id -> isNamed)));
+                        missing -> assertThat(missing.replacement())
+                                .isEqualTo(Optional.of(replacement).filter(id -> isNamed)));
     }
 }

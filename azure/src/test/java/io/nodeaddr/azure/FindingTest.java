@@ -144,11 +144,11 @@ class FindingTest extends AgainstFakeAzure {
             Lookup.Missing missing = (Lookup.Missing)
                     find(cloud, new NodeIdentity(name, id, own.uuid().toString()));
             assertThat(missing.detail()).contains(detail);
-            assertThat(missing.successor()).contains("fake-nodes/worker-0");
+            assertThat(missing.replacement()).contains("fake-nodes/worker-0");
         }
         Lookup.Missing namesake =
                 (Lookup.Missing) find(cloud, new NodeIdentity("worker-0", id, new UUID(1, 1).toString()));
-        assertThat(namesake.successor().isPresent()).isEqualTo(nameIsEnough);
+        assertThat(namesake.replacement().isPresent()).isEqualTo(nameIsEnough);
     }
 
     @Test
@@ -177,12 +177,12 @@ class FindingTest extends AgainstFakeAzure {
     @Test
     void aReplacedVmNamesItsSuccessor() {
         Machine gone = Machine.worker(0);
-        String successor =
+        String replacement =
                 "fake-nodes/vm_" + fake.add(fake.twinOf(gone)).uuid().toString().substring(0, 8);
 
         assertThat(find(connect(), byId(gone)))
-                .isEqualTo(
-                        new Lookup.Missing("resource group fake-nodes has no VM \"worker-0\"", Optional.of(successor)));
+                .isEqualTo(new Lookup.Missing(
+                        "resource group fake-nodes has no VM \"worker-0\"", Optional.of(replacement)));
     }
 
     @Test

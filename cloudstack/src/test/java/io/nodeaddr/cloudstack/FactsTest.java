@@ -15,7 +15,7 @@ import io.nodeaddr.core.model.NodeIdentity;
 import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.AddressPolicy;
 import io.nodeaddr.core.policy.Decision;
-import io.nodeaddr.core.policy.Fleet;
+import io.nodeaddr.core.policy.NodeIndex;
 import io.nodeaddr.testkit.Clouds;
 import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Machine.Port;
@@ -110,9 +110,10 @@ class FactsTest extends AgainstFakeCloudStack {
                 present,
                 Map.of(),
                 Map.of(),
-                present.isEmpty());
+                present.isEmpty(),
+                false);
         Decision decision = new AddressPolicy(Networking.read(ConfFile.empty(), Optional.empty()))
-                .decide(node, new Lookup.Found(instance, Lookup.Match.PROVIDER_ID), new Fleet());
+                .decide(node, new Lookup.Found(instance, Lookup.Match.PROVIDER_ID), new NodeIndex());
         return ((Decision.Publish) decision).addresses().get(0).address();
     }
 

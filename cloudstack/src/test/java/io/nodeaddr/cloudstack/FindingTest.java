@@ -149,7 +149,7 @@ class FindingTest extends AgainstFakeCloudStack {
             return found.instance().id() + " by " + found.match();
         }
         if (lookup instanceof Lookup.Missing missing) {
-            return "missing" + missing.successor().map(id -> ", now " + id).orElse("");
+            return "missing" + missing.replacement().map(id -> ", now " + id).orElse("");
         }
         return lookup instanceof Lookup.Ambiguous several ? "one of " + several.instanceIds() : lookup.toString();
     }

@@ -17,7 +17,7 @@ import io.nodeaddr.core.model.NodeIdentity;
 import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.AddressPolicy;
 import io.nodeaddr.core.policy.Decision;
-import io.nodeaddr.core.policy.Fleet;
+import io.nodeaddr.core.policy.NodeIndex;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -140,7 +140,8 @@ public final class Situations {
                 addresses,
                 Map.of(),
                 annotations,
-                !words(text).contains("running"));
+                !words(text).contains("running"),
+                false);
     }
 
     public static Lookup found(Instance instance) {
@@ -148,7 +149,7 @@ public final class Situations {
     }
 
     public static Decision decide(String settings, String nics, String node) {
-        return policy(settings).decide(node(node), found(instance(nics)), new Fleet());
+        return policy(settings).decide(node(node), found(instance(nics)), new NodeIndex());
     }
 
     /** The addresses in the notation of {@link #node}, or the reason of the hold. */

@@ -105,13 +105,13 @@ class NamesakeTest extends AgainstFakeGce {
             web                      | acme-prod/us-east1-b     | true  |
             web                      | acme-test/europe-west1-b | true  |
             """)
-    void anInstanceMadeAgainInAnotherZoneIsNamed(String name, String place, boolean multizone, String successor) {
+    void anInstanceMadeAgainInAnotherZoneIsNamed(String name, String place, boolean multizone, String replacement) {
         add("web", "a");
 
         Lookup answer =
                 find(connect("multizone = " + multizone), new NodeIdentity(name, "gce://" + place + "/web", ""));
 
-        assertThat(((Lookup.Missing) answer).successor()).isEqualTo(Optional.ofNullable(successor));
+        assertThat(((Lookup.Missing) answer).replacement()).isEqualTo(Optional.ofNullable(replacement));
     }
 
     @Test

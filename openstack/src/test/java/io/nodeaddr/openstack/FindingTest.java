@@ -112,7 +112,7 @@ class FindingTest {
         assertThat(Clouds.find(rig.connect(), nodes).get(node))
                 .isInstanceOfSatisfying(
                         Lookup.Missing.class,
-                        missing -> assertThat(missing.successor())
+                        missing -> assertThat(missing.replacement())
                                 .contains(fresh.uuid().toString()));
     }
 

@@ -269,9 +269,9 @@ class SweepTest {
         fake.add(WORKER.stopped());
         fake.shiftClock(Duration.ofMinutes(5));
         sweep();
-        Machine successor = fake.add(fake.twinOf(WORKER));
+        Machine replacement = fake.add(fake.twinOf(WORKER));
         NodeIdentity moved = new NodeIdentity(
-                WORKER.name(), fake.providerId(WORKER), successor.uuid().toString());
+                WORKER.name(), fake.providerId(WORKER), replacement.uuid().toString());
         nodes.remove(rig.byId(WORKER));
         nodes.add(moved);
 

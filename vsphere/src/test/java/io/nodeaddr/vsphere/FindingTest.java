@@ -110,7 +110,7 @@ class FindingTest extends AgainstFakeVsphere {
     void theVmOfANodeWithAWrongProviderIdIsNamedAsTheSuccessor(String providerId) {
         NodeIdentity node = new NodeIdentity("node", providerId, SWAPPED);
 
-        assertThat(((Lookup.Missing) findAmong(0, node)).successor()).contains(UUID_OF_VM);
+        assertThat(((Lookup.Missing) findAmong(0, node)).replacement()).contains(UUID_OF_VM);
     }
 
     @Test

@@ -32,7 +32,7 @@ public final class ReplacedInstances {
         finder.find(nodes, (node, lookup) -> {
             if (node.hasProviderId()
                     && lookup instanceof Lookup.Missing missing
-                    && missing.successor().isEmpty()
+                    && missing.replacement().isEmpty()
                     && isLocal.test(node.providerId())) {
                 gone.put(node, missing);
             } else {

@@ -11,9 +11,9 @@ public sealed interface Lookup {
      * The cloud answered in full, and has no such instance.
      *
      * @param detail what was looked for and where, such as {@code no server in region RegionOne is named "a"}
-     * @param successor the ID of the instance that now fits the Node, if its providerID names one that was replaced
+     * @param replacement the ID of the instance that now fits the Node, if its providerID names one that was replaced
      */
-    record Missing(String detail, Optional<String> successor) implements Lookup {
+    record Missing(String detail, Optional<String> replacement) implements Lookup {
         public Missing(String detail) {
             this(detail, Optional.empty());
         }

@@ -58,16 +58,6 @@ public record NodeState(
         annotations = Map.copyOf(annotations);
     }
 
-    /** A Node without the {@link #STARTUP_TAINT}. */
-    public NodeState(
-            NodeIdentity identity,
-            List<NodeAddress> addresses,
-            Map<String, String> labels,
-            Map<String, String> annotations,
-            boolean uninitialized) {
-        this(identity, addresses, labels, annotations, uninitialized, false);
-    }
-
     public static boolean isRead(String annotation) {
         return annotation.startsWith(PREFIX) || annotation.equals(PROVIDED_NODE_IP);
     }
@@ -104,13 +94,9 @@ public record NodeState(
     }
 
     /** False for a Node that is to be left wholly alone: by its label, or as another provider's. */
-    public boolean isInScope(Predicate<String> ownsProviderId) {
-        return !isIgnored() && (!identity.hasProviderId() || ownsProviderId.test(identity.providerId()));
-    }
-
-    /** The same, for a cloud that has labels of its own to leave a Node alone. */
     public boolean isInScope(Predicate<String> ownsProviderId, Map<String, String> cloudsLabels) {
-        return isInScope(ownsProviderId) && ignoredBy(cloudsLabels).isEmpty();
+        return ignoredBy(cloudsLabels).isEmpty()
+                && (!identity.hasProviderId() || ownsProviderId.test(identity.providerId()));
     }
 
     /** A blank annotation counts as unset. */

@@ -33,9 +33,9 @@ final class LookupHolds {
 
     private static String adviceOn(Lookup.Missing missing, NodeState node) {
         String delete = "kubectl delete node " + node.name();
-        if (missing.successor().isPresent()) {
+        if (missing.replacement().isPresent()) {
             return "Instance %s has taken its place. A providerID cannot be changed, so run %s and restart the kubelet, which registers the Node again."
-                    .formatted(Text.printable(missing.successor().get()), delete);
+                    .formatted(Text.printable(missing.replacement().get()), delete);
         }
         return node.identity().namesInstance()
                 ? "Check that cloud.conf points to where the instance runs. If the instance is gone or the providerID is wrong, run %s. If it is in another region, project or account, give each of those a nodeaddr of its own with --node-selector and --lease-name."

@@ -9,6 +9,7 @@ import io.nodeaddr.core.model.AddressType;
 import io.nodeaddr.core.model.IpFamily;
 import io.nodeaddr.core.model.NodeState;
 import java.util.Comparator;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -55,7 +56,9 @@ record Selection(
     private static Selection of(Candidates candidates, Ranking ranking, IpFamily family) {
         Match internal = firstMatch(candidates, INTERNAL_IP, family)
                 .orElseGet(() -> new Match(
-                        Iterables.getLast(candidates.selectors().internal().matchers()), Set.of()));
+                        Objects.requireNonNull(Iterables.getLast(
+                                candidates.selectors().internal().matchers())),
+                        Set.of()));
         Optional<Match> external = firstMatch(candidates, EXTERNAL_IP, family);
         boolean takesAny = internal.matcher().equals(AddressMatcher.ANY);
         if (external.isPresent()) {

@@ -10,7 +10,7 @@ import io.nodeaddr.core.model.Cidr;
 import io.nodeaddr.core.model.Instance;
 import io.nodeaddr.core.model.IpAddress;
 import io.nodeaddr.core.policy.Decision;
-import io.nodeaddr.core.policy.Fleet;
+import io.nodeaddr.core.policy.NodeIndex;
 import java.util.List;
 import java.util.Set;
 import net.jqwik.api.Arbitraries;
@@ -80,7 +80,7 @@ public class ServingCertPolicyTest {
                 decision,
                 List.of(IpAddress.of(present)),
                 (name, instance) -> false,
-                new Fleet());
+                new NodeIndex());
 
         assertThat(objections.isEmpty()).isEqualTo(approved);
     }
@@ -92,7 +92,7 @@ public class ServingCertPolicyTest {
                         decide(K8S, NICS, ""),
                         List.of(),
                         (name, instance) -> name.equals("worker-1.cloud.example"),
-                        new Fleet()))
+                        new NodeIndex()))
                 .singleElement()
                 .asString()
                 .contains("\"worker-1.cloud.example\" also claims");
@@ -120,7 +120,8 @@ public class ServingCertPolicyTest {
                 new Instance.Names(List.of(), List.of(proven), tagged),
                 it.placement(),
                 it.membership());
-        Decision decision = Situations.policy(K8S).decide(Situations.node(""), Situations.found(named), new Fleet());
+        Decision decision =
+                Situations.policy(K8S).decide(Situations.node(""), Situations.found(named), new NodeIndex());
 
         assertThat(objections(request(name, name + " 10.2.0.5"), decision).isEmpty())
                 .isEqualTo(approved);
@@ -150,7 +151,8 @@ public class ServingCertPolicyTest {
                 it.names(),
                 it.placement(),
                 Instance.Membership.UNTAGGED);
-        Decision decision = Situations.policy(K8S).decide(Situations.node(""), Situations.found(untagged), new Fleet());
+        Decision decision =
+                Situations.policy(K8S).decide(Situations.node(""), Situations.found(untagged), new NodeIndex());
 
         assertThat(objections(request("worker-1", "10.2.0.5"), decision))
                 .singleElement()
@@ -190,7 +192,7 @@ public class ServingCertPolicyTest {
     }
 
     private List<String> objections(ServingRequest request, Decision decision) {
-        return policy.objections(request, decision, List.of(), (name, instance) -> false, new Fleet());
+        return policy.objections(request, decision, List.of(), (name, instance) -> false, new NodeIndex());
     }
 
     public static ServingRequest request(String node, String sans) {

@@ -160,7 +160,7 @@ class AddressPropertiesTest {
         Decision decision = world.decide(node, world.instance());
         Assume.that(decision instanceof Publish);
         return new NodeState(
-                node.identity(), ((Publish) decision).addresses(), node.labels(), node.annotations(), false);
+                node.identity(), ((Publish) decision).addresses(), node.labels(), node.annotations(), false, false);
     }
 
     private static List<IpAddress> ips(NodeState node) {

@@ -26,7 +26,7 @@ class DecisionTest {
                 .decide(
                         Situations.node("running"),
                         new Lookup.Missing("vm-1 is gone", Optional.of("vm-2")),
-                        new Fleet());
+                        new NodeIndex());
 
         assertThat(((Decision.Hold) decision).message())
                 .contains("vm-1 is gone. Instance vm-2 has taken its place", "kubectl delete node worker-1");
@@ -70,7 +70,7 @@ class DecisionTest {
     void aMisplacedOrMisspeltKeyIsReported() {
         Map<String, String> keys = Map.of(NodeState.IGNORE_LABEL, "no", NodeState.INTERNAL_IP, "10.0.0.1");
 
-        assertThat(StrayKeys.warnings(new NodeState(node("").identity(), List.of(), keys, keys, true)))
+        assertThat(StrayKeys.warnings(new NodeState(node("").identity(), List.of(), keys, keys, true, false)))
                 .singleElement()
                 .asString()
                 .startsWith("Without effect: annotation nodeaddr.io/ignore, label nodeaddr.io/internal-ip.");
@@ -82,7 +82,7 @@ class DecisionTest {
     void anAnswerWithoutAnInstanceHolds() {
         assertThat(List.of(
                         new Lookup.Missing("none"), new Lookup.Ambiguous(List.of("b", "a")), new Lookup.Unknown("500")))
-                .extracting(lookup -> outcome(policy("").decide(node(""), lookup, new Fleet())))
+                .extracting(lookup -> outcome(policy("").decide(node(""), lookup, new NodeIndex())))
                 .containsExactly("InstanceNotFound", "InstanceAmbiguous", "CloudUnavailable");
     }
 
@@ -104,17 +104,17 @@ class DecisionTest {
         Lookup sharer =
                 found(instance("vm-2", instance("a=10.0.0.2,10.0.0.250/32").nics(), false, List.of()));
         NodeState node = node("ip=10.0.0.250");
-        Fleet fleet = new Fleet();
-        fleet.record("worker-1", own);
+        NodeIndex index = new NodeIndex();
+        index.record("worker-1", own);
 
-        fleet.expect("worker-2");
-        assertThat(outcome(policy("").decide(node, own, fleet))).isEqualTo("CloudUnavailable");
-        fleet.record("worker-2", sharer);
-        assertThat(outcome(policy("").decide(node, own, fleet))).isEqualTo("DeclarationNotConfirmed");
-        fleet.record("worker-2", new Lookup.Unknown("500"));
-        assertThat(outcome(policy("").decide(node, own, fleet))).isEqualTo("DeclarationNotConfirmed");
-        fleet.remove("worker-2");
-        assertThat(outcome(policy("").decide(node, own, fleet))).isEqualTo("in=10.0.0.250");
+        index.expect("worker-2");
+        assertThat(outcome(policy("").decide(node, own, index))).isEqualTo("CloudUnavailable");
+        index.record("worker-2", sharer);
+        assertThat(outcome(policy("").decide(node, own, index))).isEqualTo("DeclarationNotConfirmed");
+        index.record("worker-2", new Lookup.Unknown("500"));
+        assertThat(outcome(policy("").decide(node, own, index))).isEqualTo("DeclarationNotConfirmed");
+        index.remove("worker-2");
+        assertThat(outcome(policy("").decide(node, own, index))).isEqualTo("in=10.0.0.250");
     }
 
     @Test
@@ -139,7 +139,7 @@ class DecisionTest {
 
     @Test
     void labelsAreMadeValidAndTheCloudsOwnDoNotOverwrite() {
-        NodeState node = new NodeState(node("").identity(), List.of(), Map.of("x/kept", "mine"), Map.of(), true);
+        NodeState node = new NodeState(node("").identity(), List.of(), Map.of("x/kept", "mine"), Map.of(), true, false);
         var placement = new Instance.Placement(
                 "_4 CPU / 8 GiB!", "a".repeat(62) + ".b", "", Map.of("x/kept", "theirs", "x/new", "n"));
 
@@ -153,7 +153,7 @@ class DecisionTest {
     @Test
     void aRunningNodeOnlyHasItsBetaLabelsCopied() {
         Map<String, String> labels = Map.of("failure-domain.beta.kubernetes.io/zone", "old");
-        NodeState node = new NodeState(node("").identity(), List.of(), labels, Map.of(), false);
+        NodeState node = new NodeState(node("").identity(), List.of(), labels, Map.of(), false, false);
 
         NodeChange change = NodeChange.between(node, decide("", "a=10.0.0.5", "running"), NodeChange.Mode.WHOLE_NODE);
 

@@ -90,15 +90,15 @@ class GuestReportTest {
         Lookup found = Situations.found(reported("vm-1", nics));
         NodeState node = Situations.node(has);
 
-        Decision decision = policy.decide(node, found, new Fleet());
+        Decision decision = policy.decide(node, found, new NodeIndex());
 
         boolean warned = decision instanceof Decision.Publish publish
                 && publish.fallback().isPresent();
         assertThat(Situations.outcome(decision) + (warned ? " warned" : "")).isEqualTo(expected);
         if (decision instanceof Decision.Publish publish) {
             NodeState written =
-                    new NodeState(node.identity(), publish.addresses(), Map.of(), node.annotations(), false);
-            assertThat(Situations.outcome(policy.decide(written, found, new Fleet())))
+                    new NodeState(node.identity(), publish.addresses(), Map.of(), node.annotations(), false, false);
+            assertThat(Situations.outcome(policy.decide(written, found, new NodeIndex())))
                     .isEqualTo(Situations.outcome(decision));
         }
     }
@@ -124,32 +124,32 @@ class GuestReportTest {
     @Test
     void aReportedNameTakesNoInstanceThatAnotherNodeHolds() {
         Lookup found = new Lookup.Found(reported("vm-1", "a=10.0.0.1"), Lookup.Match.REPORTED_NAME);
-        Fleet fleet = new Fleet();
-        fleet.record("worker-1", found);
-        assertThat(Situations.policy("").decide(Situations.node(""), found, fleet))
+        NodeIndex index = new NodeIndex();
+        index.record("worker-1", found);
+        assertThat(Situations.policy("").decide(Situations.node(""), found, index))
                 .isInstanceOf(Decision.Publish.class);
 
-        fleet.identify(new NodeIdentity("holder", "fake:///vm-1", ""));
+        index.identify(new NodeIdentity("holder", "fake:///vm-1", ""));
 
-        assertThat(((Decision.Hold) Situations.policy("").decide(Situations.node(""), found, fleet)).message())
+        assertThat(((Decision.Hold) Situations.policy("").decide(Situations.node(""), found, index)).message())
                 .contains("host name", "Node holder holds");
     }
 
     @Test
     void aCertificateNeedsARangeAndAnAddressThatNoOtherGuestReports() {
         ServingRequest request = ServingCertPolicyTest.request("worker-1", "worker-1 10.0.0.1");
-        Fleet fleet = new Fleet();
+        NodeIndex index = new NodeIndex();
         Decision decision = Situations.policy("")
-                .decide(Situations.node(""), Situations.found(reported("vm-1", "a=10.0.0.1")), fleet);
+                .decide(Situations.node(""), Situations.found(reported("vm-1", "a=10.0.0.1")), index);
         Function<String, String> objections = range -> new ServingCertPolicy(List.of(), List.of(Cidr.of(range)))
-                .objections(request, decision, List.of(), (name, instance) -> false, fleet)
+                .objections(request, decision, List.of(), (name, instance) -> false, index)
                 .toString();
 
         assertThat(objections.apply("10.0.0.0/24")).isEqualTo("[]");
         assertThat(objections.apply("10.1.0.0/24")).contains("--serving-cert-cidr");
-        fleet.expect("other");
+        index.expect("other");
         assertThat(objections.apply("10.0.0.0/24")).contains("every other Node");
-        fleet.record("other", Situations.found(reported("vm-2", "a=10.0.0.2 b=10.0.0.1")));
+        index.record("other", Situations.found(reported("vm-2", "a=10.0.0.2 b=10.0.0.1")));
         assertThat(objections.apply("10.0.0.0/24")).contains("Node other reports it too");
     }
 
@@ -158,7 +158,7 @@ class GuestReportTest {
         AddressPolicy policy = Situations.policy("").withNodeLabels(Map.of("example.com/site", "east"));
         Function<NodeState, Map<String, String>> labels = node -> NodeChange.between(
                         node,
-                        policy.decide(node, Situations.found(reported("vm-1", "a=10.0.0.1")), new Fleet()),
+                        policy.decide(node, Situations.found(reported("vm-1", "a=10.0.0.1")), new NodeIndex()),
                         NodeChange.Mode.WHOLE_NODE)
                 .labels();
 
@@ -167,7 +167,7 @@ class GuestReportTest {
     }
 
     private static String outcome(String settings, String node, Lookup found) {
-        return Situations.outcome(Situations.policy(settings).decide(Situations.node(node), found, new Fleet()));
+        return Situations.outcome(Situations.policy(settings).decide(Situations.node(node), found, new NodeIndex()));
     }
 
     /** {@code in=} or {@code ex=} with a range or a name, and with {@code !} in front for an exclusion. */

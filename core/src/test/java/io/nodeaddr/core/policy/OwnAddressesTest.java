@@ -67,12 +67,12 @@ class OwnAddressesTest {
             a joining kubelet wrote it | running in=100.64.0.7 ip=100.64.0.7 | a=10.0.0.2 | in=100.64.0.7 kubelet=100.64.0.7 | false
             """)
     void anotherNodeCanContestIt(String situation, String node, String othersNics, String other, boolean held) {
-        Fleet fleet = new Fleet();
-        fleet.observe(Situations.node("other", other));
-        fleet.record("other", Situations.found(instance("other", othersNics)));
+        NodeIndex index = new NodeIndex();
+        index.observe(Situations.node("other", other));
+        index.record("other", Situations.found(instance("other", othersNics)));
 
         Decision decision = Situations.policy(RANGES)
-                .decide(Situations.node(node), Situations.found(instance("own", "a=10.0.0.1")), fleet);
+                .decide(Situations.node(node), Situations.found(instance("own", "a=10.0.0.1")), index);
 
         assertThat(decision instanceof Decision.Hold hold && hold.message().contains("Node other"))
                 .as(situation)
@@ -82,14 +82,14 @@ class OwnAddressesTest {
 
     @Test
     void aNeighbourWithoutAnAnswerHoldsOnlyANodeThatLacksTheAddress() {
-        Fleet fleet = new Fleet();
-        fleet.expect("other");
+        NodeIndex index = new NodeIndex();
+        index.expect("other");
         Lookup found = Situations.found(instance("own", "a=10.0.0.1"));
         AddressPolicy policy = Situations.policy(RANGES);
 
-        assertThat(outcome(policy.decide(Situations.node("ip=100.64.0.7"), found, fleet)))
+        assertThat(outcome(policy.decide(Situations.node("ip=100.64.0.7"), found, index)))
                 .isEqualTo("CloudUnavailable");
-        assertThat(outcome(policy.decide(Situations.node("running in=100.64.0.7 ip=100.64.0.7"), found, fleet)))
+        assertThat(outcome(policy.decide(Situations.node("running in=100.64.0.7 ip=100.64.0.7"), found, index)))
                 .isEqualTo("in=100.64.0.7");
     }
 
@@ -108,13 +108,13 @@ class OwnAddressesTest {
     void noAddressIsEverOnTwoNodesAndNoneIsUnconfirmedOutsideTheRanges(@ForAll Random random) {
         List<String> pool = List.of("100.64.0.1", "100.64.0.2", "198.51.100.1", "192.0.2.1", "10.0.0.1", "10.0.0.2");
         AddressPolicy policy = Situations.policy(RANGES + ",10.0.0.0/24");
-        Fleet fleet = new Fleet();
+        NodeIndex index = new NodeIndex();
         Map<String, NodeState> nodes = new TreeMap<>();
         Map<String, Lookup> lookups = new TreeMap<>();
         for (String name : List.of("1", "2", "3")) {
             nodes.put(name, Situations.node(name, ""));
             lookups.put(name, Situations.found(instance(name, "a=10.0.0." + name)));
-            fleet.record(name, lookups.get(name));
+            index.record(name, lookups.get(name));
         }
         for (int round = 0; round < 12; round++) {
             String edited = String.valueOf(1 + random.nextInt(3));
@@ -128,10 +128,10 @@ class OwnAddressesTest {
                             former.addresses(),
                             Situations.node(declaration).annotations(),
                             former.uninitialized()));
-            nodes.values().forEach(fleet::observe);
+            nodes.values().forEach(index::observe);
 
             nodes.replaceAll(
-                    (name, node) -> policy.decide(node, lookups.get(name), fleet) instanceof Decision.Publish publish
+                    (name, node) -> policy.decide(node, lookups.get(name), index) instanceof Decision.Publish publish
                                     && random.nextBoolean()
                             ? with(node, publish.addresses(), node.annotations(), false)
                             : node);
@@ -146,7 +146,7 @@ class OwnAddressesTest {
 
     private static NodeState with(
             NodeState node, List<NodeAddress> addresses, Map<String, String> annotations, boolean tainted) {
-        return new NodeState(node.identity(), addresses, node.labels(), annotations, tainted);
+        return new NodeState(node.identity(), addresses, node.labels(), annotations, tainted, false);
     }
 
     private static Instance instance(String id, String nics) {

@@ -40,7 +40,7 @@ final class Worlds {
         }
 
         Decision decide(NodeState state, Instance instance) {
-            return Situations.policy(settings).decide(state, Situations.found(instance), new Fleet());
+            return Situations.policy(settings).decide(state, Situations.found(instance), new NodeIndex());
         }
     }
 

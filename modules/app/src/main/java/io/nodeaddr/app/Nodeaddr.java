@@ -17,7 +17,6 @@ import java.util.ServiceLoader;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -39,7 +38,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "  nodeaddr explain worker-1 --cloud-config cloud.conf"
         })
 public final class Nodeaddr implements Program {
-    /** Also for a usage error, because {@code plan} gives 2 a meaning of its own. */
+
     private static final List<Class<?>> COMMANDS =
             List.of(PlanCommand.class, ExplainCommand.class, ConfigCommand.class, RunCommand.class, HostCommand.class);
 
@@ -54,11 +53,6 @@ public final class Nodeaddr implements Program {
     public static void main(String[] arguments) {
         Logging.silence();
         System.exit(new Nodeaddr(System.getenv(), Terminal.ofProcess(System.getenv())).execute(arguments));
-    }
-
-    /** The program that a command belongs to. */
-    public static Nodeaddr of(CommandSpec command) {
-        return (Nodeaddr) command.root().userObject();
     }
 
     @Override

@@ -40,7 +40,7 @@ class UndoneWritesTest {
     @Test
     void aNodeWhoseTaintAdmissionKeepsIsNotCalledInitialisedUntilItIs() {
         rig.cluster.admission =
-                (old, it) -> new NodeState(it.identity(), it.addresses(), it.labels(), it.annotations(), true);
+                (old, it) -> new NodeState(it.identity(), it.addresses(), it.labels(), it.annotations(), true, false);
         rig.join(1);
         rig.start();
         rig.run(ofMinutes(5));

@@ -3,6 +3,7 @@ package io.nodeaddr.demo;
 import io.nodeaddr.app.Nodeaddr;
 import io.nodeaddr.app.config.CloudOptions;
 import io.nodeaddr.app.config.Configuration;
+import io.nodeaddr.app.terminal.Program;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -35,6 +36,6 @@ public final class DemoCommand implements Nodeaddr.ExtraCommand, Runnable {
 
     @Override
     public void run() {
-        Demo.run(Configuration.named(provider).name(), file, Nodeaddr.of(spec).terminal());
+        Demo.run(Configuration.named(provider).name(), file, Program.of(spec).terminal());
     }
 }

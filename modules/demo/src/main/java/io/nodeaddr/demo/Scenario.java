@@ -112,8 +112,8 @@ record Scenario(FakeCloud cloud, String trouble, List<NodeView> nodes) implement
 
     private static NodeView node(NodeIdentity identity, List<NodeAddress> addresses, boolean tainted) {
         addresses.add(NodeAddress.of(AddressType.HOSTNAME, identity.name()));
-        NodeState state = new NodeState(identity, addresses, Map.of(), Map.of(), tainted);
-        return new NodeView(identity.name(), "1", state, List.of(), Map.of(), 0);
+        NodeState state = new NodeState(identity, addresses, Map.of(), Map.of(), tainted, false);
+        return new NodeView(identity.name(), "1", state, List.of(), Map.of(), 0, List.of(), Map.of(), false);
     }
 
     @Override

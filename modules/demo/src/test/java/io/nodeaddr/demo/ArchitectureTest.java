@@ -1,6 +1,5 @@
 package io.nodeaddr.demo;
 
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -100,11 +99,7 @@ class ArchitectureTest {
 
     @Test
     void packagesFormNoCycle() {
-        slices().matching("io.nodeaddr.(**)")
-                .should()
-                .beFreeOfCycles()
-                .ignoreDependency(resideInAPackage("io.nodeaddr.testkit"), resideInAPackage(TESTKIT))
-                .check(CODE);
+        slices().matching("io.nodeaddr.(**)").should().beFreeOfCycles().check(CODE);
     }
 
     private static Layer layer(String name, String... mayImport) {

@@ -88,14 +88,14 @@ class KubernetesFaultsTest {
         nodes.delete("worker-2");
         nodes.delete("worker-3");
         cloud.remove(replaced);
-        Machine successor = cloud.twinOf(replaced).withPorts(Port.on("k8s", "172.16.7.7"));
-        nodes.join(cloud, successor);
+        Machine replacement = cloud.twinOf(replaced).withPorts(Port.on("k8s", "172.16.7.7"));
+        nodes.join(cloud, replacement);
         lab.plane().restart();
         relay.open();
 
         Node recreated = nodes.awaitInitialised("worker-3");
         assertThat(internalIps(recreated)).containsExactly("172.16.7.7");
-        assertThat(recreated.getSpec().getProviderID()).isEqualTo(cloud.providerId(successor));
+        assertThat(recreated.getSpec().getProviderID()).isEqualTo(cloud.providerId(replacement));
         assertThat(listsBy(account)).isGreaterThan(lists);
         eventually(() -> assertThat(replica.metric("nodeaddr_nodes")).isEqualTo(2));
         nodes.awaitInitialised(nodes.join(cloud, Machine.worker(4)));

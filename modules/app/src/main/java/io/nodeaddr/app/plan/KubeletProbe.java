@@ -38,7 +38,7 @@ public record KubeletProbe(Dialler dialler, Terminal terminal) {
                 .getOrDefault(finding.node().name(), Results.NONE);
     }
 
-    /** By the Node's name. It leaves out public and secondary addresses, of which a fleet can have very many. */
+    /** By the Node's name. It leaves out public and secondary addresses, of which a cluster can have very many. */
     Map<String, Results> probeInternal(List<Finding> findings) {
         return probe(
                 findings,

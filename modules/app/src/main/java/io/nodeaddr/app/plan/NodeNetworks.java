@@ -8,6 +8,7 @@ import io.nodeaddr.core.model.IpAddress;
 import io.nodeaddr.core.model.Nic;
 import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.Decision;
+import io.nodeaddr.core.policy.Rule;
 import io.nodeaddr.core.policy.Verdict;
 import java.util.Comparator;
 import java.util.List;
@@ -38,6 +39,14 @@ record NodeNetworks(NodeState node, Outcome outcome, Results probes) {
         NodeState changed =
                 outcome.change().finalAddresses().map(node::withAddresses).orElse(node);
         return changed.ips(AddressType.INTERNAL_IP).stream().findFirst();
+    }
+
+    /** Whether the Node declares its own address or network, so that no cluster-wide setting changes it. */
+    boolean isPinned() {
+        return node.annotation(NodeState.INTERNAL_NETWORK).isPresent()
+                || outcome.decision().verdicts().stream()
+                        .anyMatch(verdict -> verdict.reason().rule() == Rule.DECLARED
+                                && after().filter(verdict::isAbout).isPresent());
     }
 
     boolean isHeld() {

@@ -13,6 +13,7 @@ import io.nodeaddr.core.policy.HoldReason;
 import io.nodeaddr.core.policy.NodeChange;
 import io.nodeaddr.core.policy.move.FailedCheck;
 import io.nodeaddr.core.policy.move.LastMove;
+import io.nodeaddr.core.policy.move.Move;
 import io.nodeaddr.core.policy.move.MoveCheck;
 import io.nodeaddr.core.policy.move.MoveChecks;
 import java.time.Instant;
@@ -35,7 +36,7 @@ public record NodePlan(
         boolean changes,
         List<NodeAddress> before,
         List<NodeAddress> after,
-        @Nullable Move move,
+        @Nullable PlannedMove move,
         @Nullable String providerID,
         List<Label> labels,
         boolean removesTaint,
@@ -70,11 +71,12 @@ public record NodePlan(
         NodeChange change = outcome.change();
         List<String> warnings =
                 outcome.warnings().stream().map(NodeWarning::message).collect(Collectors.toCollection(ArrayList::new));
-        Move move = change.moves().isEmpty() ? null : Move.of(finding.node(), outcome, probes);
+        PlannedMove move = change.moves().isEmpty() ? null : PlannedMove.of(finding.node(), outcome, probes);
         new NodeNetworks(node, outcome, probes)
                 .after()
-                .filter(first ->
-                        probes.isClosed(first) && !probes.open().isEmpty() && (move == null || !move.blocked()))
+                .filter(first -> probes.isClosed(first)
+                        && !probes.open().isEmpty()
+                        && (move == null || !move.failsKubeletCheck()))
                 .map(first -> "The kubelet answers on %s, and not on %s, which would be the first InternalIP."
                         .formatted(Text.list(probes.open()), first))
                 .ifPresent(warnings::add);
@@ -121,27 +123,30 @@ public record NodePlan(
     /**
      * The first of a Node's moves, with the checks of all of them.
      *
-     * @param blocked whether the kubelet check fails, which only a probe can show
+     * @param summary the moves of every IP family, in words
+     * @param blocked whether a check fails, so that the move waits
      * @param overrule how to make the move all the same, if it waits
      */
-    record Move(
+    record PlannedMove(
             String from,
             @Nullable String to,
+            String summary,
             boolean paced,
             boolean blocked,
             List<FailedCheck> failedChecks,
             @Nullable String overrule) {
-        static Move of(NodeView node, Outcome outcome, KubeletProbe.Results probes) {
+        static PlannedMove of(NodeView node, Outcome outcome, KubeletProbe.Results probes) {
             NodeChange change = outcome.change();
             MoveChecks checks = outcome.moveChecks();
             List<NodeAddress> after = change.addresses().orElseThrow();
             List<FailedCheck> failed = checks.failed(
                     change.moves(), node.kubelet(), probes.of(checks.probesFor(change.moves(), node.kubelet())));
-            return new Move(
+            return new PlannedMove(
                     change.moves().get(0).from().toString(),
                     change.moves().get(0).to().map(String::valueOf).orElse(null),
+                    Move.describe(change.moves()),
                     change.paced() && !LastMove.isUndo(node.state(), after, Instant.now()),
-                    failed.stream().anyMatch(each -> each.check() == MoveCheck.KUBELET),
+                    !failed.isEmpty(),
                     failed,
                     failed.isEmpty()
                             ? null
@@ -149,8 +154,8 @@ public record NodePlan(
                                     failed, node.state().withAddresses(after).firstInternalIps()));
         }
 
-        boolean waits() {
-            return !failedChecks.isEmpty();
+        boolean failsKubeletCheck() {
+            return failedChecks.stream().anyMatch(failed -> failed.check() == MoveCheck.KUBELET);
         }
     }
 

@@ -69,7 +69,7 @@ record Plan(
                     all.size(),
                     count(all, NodePlan::changes),
                     count(all, node -> node.move() != null),
-                    count(all, node -> node.move() != null && node.move().waits()),
+                    count(all, node -> node.move() != null && node.move().blocked()),
                     count(all, node -> node.status() == Status.HELD),
                     count(all, node -> node.status() == Status.UNCHANGED),
                     count(all, node -> node.status() == Status.IGNORED));

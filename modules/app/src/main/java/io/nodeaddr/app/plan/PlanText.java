@@ -98,7 +98,7 @@ public final class PlanText {
     }
 
     private void printChecks(NodePlan node) {
-        NodePlan.Move move = node.move();
+        NodePlan.PlannedMove move = node.move();
         if (move != null && move.overrule() != null) {
             move.failedChecks().forEach(failed -> terminal.paragraph("    ", failed.toString()));
             terminal.paragraph("    ", move.overrule());
@@ -122,7 +122,7 @@ public final class PlanText {
                     }
                 });
         shown.stream()
-                .filter(node -> node.move() != null && node.move().waits())
+                .filter(node -> node.move() != null && node.move().blocked())
                 .collect(Collectors.groupingBy(
                         node -> waitsFor(Objects.requireNonNull(node.move())), TreeMap::new, Collectors.toList()))
                 .forEach((checks, nodes) -> {
@@ -160,17 +160,16 @@ public final class PlanText {
         if (node.status() == NodePlan.Status.IGNORED) {
             return "ignored";
         }
-        NodePlan.Move move = node.move();
+        NodePlan.PlannedMove move = node.move();
         if (move != null) {
-            return "MOVE from " + move.from() + " to " + Objects.requireNonNullElse(move.to(), "none")
-                    + (move.waits() ? ", waits for: " + waitsFor(move) : "");
+            return "MOVE " + move.summary() + (move.blocked() ? ", waits for: " + waitsFor(move) : "");
         }
         return node.removesTaint() || node.removesStartupTaint()
                 ? "initialise"
                 : node.changes() ? "update" : "no change";
     }
 
-    private static String waitsFor(NodePlan.Move move) {
+    private static String waitsFor(NodePlan.PlannedMove move) {
         return Text.list(move.failedChecks().stream().map(FailedCheck::check).toList());
     }
 

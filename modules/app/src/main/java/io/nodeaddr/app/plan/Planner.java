@@ -20,9 +20,9 @@ import io.nodeaddr.core.model.NodeIdentity;
 import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.AddressPolicy;
 import io.nodeaddr.core.policy.Decision;
-import io.nodeaddr.core.policy.Fleet;
 import io.nodeaddr.core.policy.Neighbours;
 import io.nodeaddr.core.policy.NodeChange;
+import io.nodeaddr.core.policy.NodeIndex;
 import io.nodeaddr.core.policy.move.MoveChecks;
 import java.util.Collection;
 import java.util.List;
@@ -47,7 +47,7 @@ public final class Planner {
     private final NodeSelector selector;
     private final Map<String, NodeView> nodes = new TreeMap<>();
     private final Map<String, Lookup> answers = new ConcurrentHashMap<>();
-    private final Fleet fleet = new Fleet();
+    private final NodeIndex index = new NodeIndex();
     private boolean askedAboutAll;
 
     public Planner(Configuration configuration, Cloud cloud, Collection<NodeView> cluster, Terminal terminal) {
@@ -77,9 +77,9 @@ public final class Planner {
         this.cloud = cloud;
         this.terminal = terminal;
         cluster.forEach(node -> nodes.put(node.name(), node));
-        cluster.forEach(node -> fleet.identify(node.state().identity()));
-        cluster.forEach(node -> fleet.observe(node.state()));
-        cluster.stream().filter(this::isInScope).forEach(node -> fleet.expect(node.name()));
+        cluster.forEach(node -> index.identify(node.state().identity()));
+        cluster.forEach(node -> index.observe(node.state()));
+        cluster.stream().filter(this::isInScope).forEach(node -> index.expect(node.name()));
     }
 
     /** In the order of their names. */
@@ -139,7 +139,7 @@ public final class Planner {
             return false;
         }
         ask(List.of(node));
-        return fleet.mayClaim(node.state().identity(), instance);
+        return index.mayClaim(node.state().identity(), instance);
     }
 
     private Outcome decide(NodeView node, AddressPolicy policy) {
@@ -170,7 +170,7 @@ public final class Planner {
                 terminal.progress("Asking the cloud: %d of %d Nodes".formatted(done.get(), open.size()));
             }
         });
-        open.forEach(identity -> fleet.record(identity.name(), Objects.requireNonNull(answers.get(identity.name()))));
+        open.forEach(identity -> index.record(identity.name(), Objects.requireNonNull(answers.get(identity.name()))));
     }
 
     private boolean isInScope(NodeView node) {
@@ -187,28 +187,25 @@ public final class Planner {
                 askedAboutAll = true;
                 ask(nodes.values());
             }
-            return fleet.holdersOf(address, exceptInstanceId);
+            return index.holdersOf(address, exceptInstanceId);
         }
 
         @Override
         public List<String> contendersFor(IpAddress address, NodeState node) {
-            return fleet.contendersFor(address, node);
+            return index.contendersFor(address, node);
         }
 
         @Override
         public Claimants claimantsOf(Instance instance, String guesser) {
-            ask(fleet.claimantsOf(instance, guesser).unknown().stream()
+            ask(index.claimantsOf(instance, guesser).unknown().stream()
                     .map(Planner.this::node)
                     .toList());
-            return fleet.claimantsOf(instance, guesser);
+            return index.claimantsOf(instance, guesser);
         }
     }
 
     /** A Node that is left alone has no outcome, and may have a label that asks for that. */
     public record Finding(NodeView node, Optional<Outcome> outcome, Optional<String> ignoredBy) {
-        public Finding(NodeView node, Optional<Outcome> outcome) {
-            this(node, outcome, node.state().ignoredBy(Map.of()));
-        }
 
         /** Empty also for a Node that turns out to be outside the cloud. */
         public Optional<Outcome> served() {

@@ -82,7 +82,7 @@ record Suggestion(
                 .findFirst();
     }
 
-    /** Where the Nodes would stand with these names. {@code networks} leaves out the Nodes that are held. */
+    /** Where the Nodes would stand with these names. {@code networks} leaves out the Nodes that are held or pinned. */
     private record Score(List<String> names, long kubelets, long held, Set<String> networks, long moves) {
         static final Comparator<Score> BEST_FIRST = Comparator.comparing((Score score) -> score.held - score.kubelets)
                 .thenComparing(score -> score.networks.size())
@@ -96,7 +96,7 @@ record Suggestion(
                             each -> each.after().filter(each.probes()::isOpen).isPresent()),
                     count(all, NodeNetworks::isHeld),
                     all.stream()
-                            .filter(each -> !each.isHeld())
+                            .filter(each -> !each.isHeld() && !each.isPinned())
                             .flatMap(each -> each.networkOf(each.after()).stream())
                             .collect(Collectors.toSet()),
                     count(all, each -> !each.outcome().change().moves().isEmpty()));

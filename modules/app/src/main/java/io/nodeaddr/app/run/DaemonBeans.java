@@ -86,7 +86,8 @@ final class DaemonBeans {
     /** A standby has files of its own, so it records the Event too, without the Lease. */
     @Bean
     ReloadReporter reloadReporter(RunOptions run, KubeApi api, ThreadLoop loop, MeterRegistry registry) {
-        Consumer<Event> events = run.controller().dryRun() ? event -> {} : new KubeCluster(api, () -> true, NodeSelector.ALL)::record;
+        Consumer<Event> events =
+                run.controller().dryRun() ? event -> {} : new KubeCluster(api, () -> true, NodeSelector.ALL)::record;
         return new ReloadReporter(loop, run.hostName(), events, registry);
     }
 

@@ -117,7 +117,8 @@ class PlanMovesTest extends PlannerFixture {
         NodeView node = node(Machine.worker(0), "192.168.0.2");
         Function<String, NodeView> plain = name -> with(
                 node,
-                new NodeState(new NodeIdentity(name, "", ""), node.state().addresses(), Map.of(), Map.of(), false));
+                new NodeState(
+                        new NodeIdentity(name, "", ""), node.state().addresses(), Map.of(), Map.of(), false, false));
 
         assertThat(plan(K8S, plain.apply("worker-0"), plain.apply("metal")))
                 .contains("--node-ip=172.16.0.2", "0 to change (0 moves), 0 held, 0 unchanged, 2 ignored.")

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nodeaddr.app.plan.Planner.Finding;
 import io.nodeaddr.controller.kube.NodeView;
+import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.move.Handshake;
 import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Machine.Port;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** How a plan leads from a fleet on several networks to the setting that unifies it. */
+/** How a plan leads from a cluster on several networks to the setting that unifies it. */
 class PlanNetworksTest extends PlannerFixture {
     private final Set<String> dialled = ConcurrentHashMap.newKeySet();
 
@@ -113,7 +115,25 @@ class PlanNetworksTest extends PlannerFixture {
     }
 
     @Test
-    void nothingIsSuggestedFromAPartOfTheFleet() {
+    void oneNodeThatIsPinnedElsewhereDoesNotOverturnTheSetting() {
+        NodeView worker = node(Machine.worker(2), "172.16.0.4");
+        NodeState state = worker.state();
+        NodeView pinned = with(
+                worker,
+                new NodeState(
+                        state.identity(),
+                        state.addresses(),
+                        Map.of(),
+                        Map.of(NodeState.INTERNAL_IP, "172.16.0.4"),
+                        false,
+                        false));
+        List<NodeView> nodes = List.of(node(Machine.worker(0), "192.168.0.2"), pinned);
+
+        assertThat(plan("internal-network-name = deploy\n", nodes).suggestion()).isNull();
+    }
+
+    @Test
+    void nothingIsSuggestedFromAPartOfTheCluster() {
         List<NodeView> nodes = mostlyOnDeploy();
         Planner planner = planner("", nodes);
 

@@ -109,8 +109,9 @@ class PlanTest extends PlannerFixture {
     }
 
     private static NodeView joining(String name, String providerId) {
-        NodeState state = new NodeState(new NodeIdentity(name, providerId, ""), List.of(), Map.of(), Map.of(), true);
-        return new NodeView(name, "1", state, List.of(), Map.of(), 0);
+        NodeState state =
+                new NodeState(new NodeIdentity(name, providerId, ""), List.of(), Map.of(), Map.of(), true, false);
+        return new NodeView(name, "1", state, List.of(), Map.of(), 0, List.of(), Map.of(), false);
     }
 
     private String plan(String networking, List<NodeView> nodes) {

@@ -44,8 +44,9 @@ public abstract class PlannerFixture {
                         .toList(),
                 Map.of(),
                 Map.of(),
+                false,
                 false);
-        return new NodeView(machine.name(), "1", state, List.of(), Map.of(), kubeletPort);
+        return new NodeView(machine.name(), "1", state, List.of(), Map.of(), kubeletPort, List.of(), Map.of(), false);
     }
 
     protected Planner planner(String networking, List<NodeView> nodes) {
@@ -55,7 +56,8 @@ public abstract class PlannerFixture {
     }
 
     static NodeView with(NodeView node, NodeState state) {
-        return new NodeView(node.uid(), "2", state, List.of(), Map.of(), node.kubeletPort());
+        return new NodeView(
+                node.uid(), "2", state, List.of(), Map.of(), node.kubeletPort(), List.of(), Map.of(), false);
     }
 
     String plan(String networking, NodeView... nodes) {

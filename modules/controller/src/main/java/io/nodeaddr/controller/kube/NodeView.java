@@ -35,17 +35,6 @@ public record NodeView(
     public static final String TAINTS = "taints";
     public static final String PROVIDER_ID = "providerID";
 
-    /** For a {@link Cluster} that needs no copy of the CCM's taint, and does not know who wrote the spec. */
-    public NodeView(
-            String uid,
-            String version,
-            NodeState state,
-            List<Map<String, String>> otherTaints,
-            Map<String, List<String>> writers,
-            int kubeletPort) {
-        this(uid, version, state, otherTaints, writers, kubeletPort, List.of(), Map.of(), false);
-    }
-
     public String name() {
         return state.name();
     }

@@ -9,8 +9,8 @@ import io.nodeaddr.core.model.Instance;
 import io.nodeaddr.core.model.IpAddress;
 import io.nodeaddr.core.model.Lookup;
 import io.nodeaddr.core.model.NodeState;
-import io.nodeaddr.core.policy.Fleet;
 import io.nodeaddr.core.policy.Neighbours;
+import io.nodeaddr.core.policy.NodeIndex;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,14 +22,14 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /**
- * Keeps the {@link Fleet} up to date, and requeues the Nodes whose last Decision read the part that changed. Every Node
+ * Keeps the {@link NodeIndex} up to date, and requeues the Nodes whose last Decision read the part that changed. Every Node
  * of a cluster can be such a dependant, so requeueing all of them at each change would take quadratic time.
  */
 final class NodeIndexer {
     private static final Duration BATCH_DELAY = Duration.ofMillis(250);
 
     private final WorkQueue work;
-    private final Fleet index = new Fleet();
+    private final NodeIndex index = new NodeIndex();
     private final Set<String> unanswered = new HashSet<>();
 
     // These are requeued at once, which also stops a queued patch from taking what is now another Node's.

@@ -117,7 +117,8 @@ public final class Rig {
 
     public void register(String name, String providerId, boolean tainted) {
         List<NodeAddress> guess = List.of(NodeAddress.of(AddressType.INTERNAL_IP, "192.168.0.1"));
-        cluster.create(new NodeState(new NodeIdentity(name, providerId, ""), guess, Map.of(), Map.of(), tainted));
+        cluster.create(
+                new NodeState(new NodeIdentity(name, providerId, ""), guess, Map.of(), Map.of(), tainted, false));
     }
 
     /** A sound request for the Node's name and one address. It replaces any request of that name. */

@@ -45,7 +45,8 @@ class WatchEventsTest {
                                 new NodeAddress("Hostname", "worker-1")),
                         Map.of("kubernetes.io/hostname", "worker-1", "node-role.kubernetes.io/worker", ""),
                         Map.of(NodeState.PROVIDED_NODE_IP, "10.1.0.1"),
-                        true));
+                        true,
+                        false));
     }
 
     @Test

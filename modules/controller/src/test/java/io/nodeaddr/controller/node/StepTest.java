@@ -10,6 +10,7 @@ import io.nodeaddr.core.model.NodeIdentity;
 import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.Decision;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -23,7 +24,7 @@ class StepTest {
     private final NodeStore nodes = new NodeStore(
             rig.loop,
             new WorkQueue(rig.loop),
-            node -> node.isInScope(rig.ownsProviderId),
+            node -> node.isInScope(rig.ownsProviderId, Map.of()),
             rig.policy(),
             rig.mode,
             new NodeEvents(
@@ -139,7 +140,8 @@ class StepTest {
                         publish.addresses(),
                         old.labels(),
                         old.annotations(),
-                        tainted));
+                        tainted,
+                        false));
         decide(see("n1"));
     }
 

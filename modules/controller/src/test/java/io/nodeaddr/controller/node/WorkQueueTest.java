@@ -60,8 +60,10 @@ class WorkQueueTest {
     }
 
     private static TrackedNode node(String name) {
-        NodeState state = new NodeState(new NodeIdentity(name, "", ""), List.of(), Map.of(), Map.of(), true);
+        NodeState state = new NodeState(new NodeIdentity(name, "", ""), List.of(), Map.of(), Map.of(), true, false);
         return new TrackedNode(
-                new NodeView(name, "1", state, List.of(), Map.of(), 0), Duration.ZERO, NodeChange.Mode.WHOLE_NODE);
+                new NodeView(name, "1", state, List.of(), Map.of(), 0, List.of(), Map.of(), false),
+                Duration.ZERO,
+                NodeChange.Mode.WHOLE_NODE);
     }
 }

@@ -12,10 +12,10 @@ import io.nodeaddr.core.model.AddressType;
 import io.nodeaddr.core.model.Nic;
 import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.Decision;
-import io.nodeaddr.core.policy.Fleet;
 import io.nodeaddr.core.policy.HoldReason;
 import io.nodeaddr.core.policy.NodeChange;
 import io.nodeaddr.core.policy.NodeChange.Mode;
+import io.nodeaddr.core.policy.NodeIndex;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -43,7 +43,7 @@ final class Invariants {
         for (FakeCluster.Write write : rig.cluster.writes) {
             NodeState before = write.before().state();
             NodeState after = write.after().state();
-            require(before.isInScope(rig.ownsProviderId), "an ignored Node is never written", write);
+            require(before.isInScope(rig.ownsProviderId, Map.of()), "an ignored Node is never written", write);
             require(!setsOwnAddresses(write.before()), "a kubelet is not fought", write);
             if (isRemoval(write)) {
                 continue;
@@ -100,7 +100,7 @@ final class Invariants {
         List<NodeState> nodes =
                 rig.cluster.nodes.all().stream().map(NodeView::state).toList();
         List<NodeState> managed = nodes.stream()
-                .filter(node -> node.isInScope(rig.ownsProviderId))
+                .filter(node -> node.isInScope(rig.ownsProviderId, Map.of()))
                 .toList();
         List<Object> expected = new ArrayList<>(Collections.nCopies(nodes.size() - managed.size(), "ignored"));
         for (NodeState node : managed) {
@@ -151,17 +151,17 @@ final class Invariants {
     }
 
     private Decision decide(NodeState node) {
-        Fleet fleet = new Fleet();
+        NodeIndex index = new NodeIndex();
         rig.cluster.nodes.all().stream()
                 .map(NodeView::state)
-                .filter(each -> each.isInScope(rig.ownsProviderId))
-                .forEach(each -> fleet.record(each.name(), rig.cloud.lookUp(each.identity())));
-        rig.cluster.nodes.all().forEach(each -> fleet.observe(each.state()));
-        return rig.policy().decide(node.forPolicy(), rig.cloud.lookUp(node.identity()), fleet);
+                .filter(each -> each.isInScope(rig.ownsProviderId, Map.of()))
+                .forEach(each -> index.record(each.name(), rig.cloud.lookUp(each.identity())));
+        rig.cluster.nodes.all().forEach(each -> index.observe(each.state()));
+        return rig.policy().decide(node.forPolicy(), rig.cloud.lookUp(node.identity()), index);
     }
 
     private boolean isRight(NodeState node) {
-        return node.isInScope(rig.ownsProviderId)
+        return node.isInScope(rig.ownsProviderId, Map.of())
                 && decide(node) instanceof Decision.Publish publish
                 && NodeChange.between(node, publish, rig.mode).isEmpty();
     }

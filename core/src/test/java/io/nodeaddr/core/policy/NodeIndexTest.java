@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class FleetTest {
+class NodeIndexTest {
     /** It is called worker-1.cloud.example, and its providerID is fake:///vm-1. */
     private static final Instance GUESSED = Situations.instance("vm-1", List.of(), false, List.of());
 
@@ -42,49 +42,49 @@ class FleetTest {
             other                  | external-cloudstack | '' | unanswered | no
             """)
     void anotherNodesClaimToAGuessedInstance(String name, String providerId, String uuid, String answer, String claim) {
-        Fleet fleet = new Fleet();
-        fleet.identify(new NodeIdentity("worker-1", "", ""));
-        fleet.record("worker-1", new Lookup.Found(GUESSED, Lookup.Match.FIRST_LABEL));
-        Neighbours.Claimants alone = fleet.claimantsOf(GUESSED, "worker-1");
+        NodeIndex index = new NodeIndex();
+        index.identify(new NodeIdentity("worker-1", "", ""));
+        index.record("worker-1", new Lookup.Found(GUESSED, Lookup.Match.FIRST_LABEL));
+        Neighbours.Claimants alone = index.claimantsOf(GUESSED, "worker-1");
 
-        fleet.identify(new NodeIdentity(name, providerId, uuid));
+        index.identify(new NodeIdentity(name, providerId, uuid));
         switch (answer) {
-            case "unanswered" -> fleet.expect(name);
-            case "on it" -> fleet.record(name, Situations.found(GUESSED));
+            case "unanswered" -> index.expect(name);
+            case "on it" -> index.record(name, Situations.found(GUESSED));
             case "elsewhere" ->
-                fleet.record(name, Situations.found(Situations.instance("vm-2", List.of(), false, List.of())));
-            case "missing" -> fleet.record(name, new Lookup.Missing("there is none"));
+                index.record(name, Situations.found(Situations.instance("vm-2", List.of(), false, List.of())));
+            case "missing" -> index.record(name, new Lookup.Missing("there is none"));
             default -> {}
         }
 
-        assertThat(fleet.claimantsOf(GUESSED, "worker-1"))
+        assertThat(index.claimantsOf(GUESSED, "worker-1"))
                 .isEqualTo(new Neighbours.Claimants(
                         claim.equals("claims") ? List.of(name) : List.of(),
                         claim.equals("may") ? List.of(name) : List.of()));
-        fleet.remove(name);
-        assertThat(fleet.claimantsOf(GUESSED, "worker-1")).isEqualTo(alone);
+        index.remove(name);
+        assertThat(index.claimantsOf(GUESSED, "worker-1")).isEqualTo(alone);
     }
 
     @Test
     void theProviderIdThatAllNodesShareTiesNoneToAnother() {
-        Fleet fleet = new Fleet();
-        fleet.identify(new NodeIdentity("worker-1", NodeIdentity.SHARED_PROVIDER_ID, ""));
-        fleet.identify(new NodeIdentity("worker-2", NodeIdentity.SHARED_PROVIDER_ID, ""));
+        NodeIndex index = new NodeIndex();
+        index.identify(new NodeIdentity("worker-1", NodeIdentity.SHARED_PROVIDER_ID, ""));
+        index.identify(new NodeIdentity("worker-2", NodeIdentity.SHARED_PROVIDER_ID, ""));
 
-        assertThat(fleet.lookAlikesOf("worker-1")).isEmpty();
+        assertThat(index.lookAlikesOf("worker-1")).isEmpty();
     }
 
     @Test
     void aNodeWithTheSharedProviderIdGuessesLikeOneWithNone() {
         var guesser = new NodeIdentity("worker-1", NodeIdentity.SHARED_PROVIDER_ID, "");
         var guess = new Lookup.Found(GUESSED, Lookup.Match.FIRST_LABEL);
-        Fleet fleet = new Fleet();
-        fleet.identify(guesser);
-        fleet.record("worker-1", guess);
-        fleet.identify(new NodeIdentity("other", GUESSED.providerId(), ""));
+        NodeIndex index = new NodeIndex();
+        index.identify(guesser);
+        index.record("worker-1", guess);
+        index.identify(new NodeIdentity("other", GUESSED.providerId(), ""));
 
         Decision decision = new AddressPolicy(Networking.read(ConfFile.empty(), Optional.empty()))
-                .decide(new NodeState(guesser, List.of(), Map.of(), Map.of(), false), guess, fleet);
+                .decide(new NodeState(guesser, List.of(), Map.of(), Map.of(), false, false), guess, index);
 
         assertThat(decision)
                 .isInstanceOfSatisfying(

@@ -22,7 +22,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The last known instance of each Node, for the rules that look across Nodes. Not thread-safe. */
-public final class Fleet implements Neighbours {
+public final class NodeIndex implements Neighbours {
     private final Map<String, NodeIdentity> identities = new HashMap<>();
     private final Map<String, Instance> instances = new HashMap<>();
     private final Set<String> unknown = new TreeSet<>();
@@ -32,7 +32,7 @@ public final class Fleet implements Neighbours {
     private @Nullable SetMultimap<IpAddress, String> holders;
 
     /** Built on first use too, since most clusters need no guess. */
-    private @Nullable SetMultimap<String, String> byClue;
+    private @Nullable SetMultimap<String, String> byMatchKey;
 
     /**
      * Takes in what a Node says of itself. One that is left alone belongs here too, since it may hold an instance.
@@ -121,13 +121,13 @@ public final class Fleet implements Neighbours {
         List<String> unanswered = new ArrayList<>();
         for (String name : lookAlikesOf(guesser)) {
             NodeIdentity node = identities.getOrDefault(name, new NodeIdentity(name, "", ""));
-            if (isOn(name, instance.id()) || Clues.holds(node, instance)) {
+            if (isOn(name, instance.id()) || MatchKeys.holds(node, instance)) {
                 claimants.add(name);
             } else if (unknown.contains(name)) {
-                if (Clues.resembles(node, instance) || Clues.couldLeadTo(node, instance, guesser)) {
+                if (MatchKeys.resembles(node, instance) || MatchKeys.couldLeadTo(node, instance, guesser)) {
                     unanswered.add(name);
                 }
-            } else if (!instances.containsKey(name) && Clues.resembles(node, instance)) {
+            } else if (!instances.containsKey(name) && MatchKeys.resembles(node, instance)) {
                 claimants.add(name);
             }
         }
@@ -136,13 +136,13 @@ public final class Fleet implements Neighbours {
 
     /** The other Nodes, by name, whose {@link #claimantsOf claimants} can include this one, or the reverse. */
     public Set<String> lookAlikesOf(String node) {
-        if (byClue == null) {
-            byClue = MultimapBuilder.hashKeys().hashSetValues(1).build();
+        if (byMatchKey == null) {
+            byMatchKey = MultimapBuilder.hashKeys().hashSetValues(1).build();
             Sets.union(identities.keySet(), instances.keySet()).forEach(this::index);
         }
         Set<String> others = new TreeSet<>();
-        for (String clue : cluesOf(node)) {
-            others.addAll(byClue.get(clue));
+        for (String key : matchKeysOf(node)) {
+            others.addAll(byMatchKey.get(key));
         }
         others.remove(node);
         return others;
@@ -153,11 +153,12 @@ public final class Fleet implements Neighbours {
         return known != null && known.id().equals(instanceId);
     }
 
-    private Set<String> cluesOf(String node) {
+    private Set<String> matchKeysOf(String node) {
         NodeIdentity identity = identities.get(node);
         Instance instance = instances.get(node);
         return Sets.union(
-                identity == null ? Set.of() : Clues.of(identity), instance == null ? Set.of() : Clues.of(instance));
+                identity == null ? Set.of() : MatchKeys.of(identity),
+                instance == null ? Set.of() : MatchKeys.of(instance));
     }
 
     private void reindex(String node, Runnable change) {
@@ -176,9 +177,9 @@ public final class Fleet implements Neighbours {
         if (addresses != null && instance != null) {
             forEachAddress(instance, address -> update(addresses.get(address), node, add));
         }
-        SetMultimap<String, String> clues = byClue;
-        if (clues != null) {
-            cluesOf(node).forEach(clue -> update(clues.get(clue), node, add));
+        SetMultimap<String, String> keys = byMatchKey;
+        if (keys != null) {
+            matchKeysOf(node).forEach(key -> update(keys.get(key), node, add));
         }
     }
 

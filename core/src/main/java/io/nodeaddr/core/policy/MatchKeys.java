@@ -9,17 +9,17 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What ties a Node to an instance without a word from the cloud. A Node can only be on one that shares a clue with it. */
-final class Clues {
-    private Clues() {}
+/** What ties a Node to an instance without a word from the cloud. A Node can only be on one that shares a key with it. */
+final class MatchKeys {
+    private MatchKeys() {}
 
     static Set<String> of(NodeIdentity node) {
         String instance = node.namesInstance() ? lastSegment(node.providerId()) : "";
-        return clues(Stream.of(Text.firstLabel(node.name()), node.systemUuid(), instance));
+        return keys(Stream.of(Text.firstLabel(node.name()), node.systemUuid(), instance));
     }
 
     static Set<String> of(Instance instance) {
-        return clues(Stream.concat(
+        return keys(Stream.concat(
                 Stream.of(instance.id(), lastSegment(instance.providerId())),
                 instance.names().proven().stream().map(Text::firstLabel)));
     }
@@ -46,7 +46,7 @@ final class Clues {
                 || !Collections.disjoint(of(node), of(instance));
     }
 
-    private static Set<String> clues(Stream<String> texts) {
+    private static Set<String> keys(Stream<String> texts) {
         return texts.filter(text -> !text.isEmpty()).map(Ascii::toLowerCase).collect(Collectors.toSet());
     }
 
