@@ -55,13 +55,13 @@ class ChartMovesTest {
     void theNotesSayWhenAWorkingNodeMoves() {
         helm.install("nodeaddr", REQUIRED);
         assertThat(helm.notes("nodeaddr"))
-                .contains("only once you drain it", "kubectl get events --field-selector reason=MoveBlocked -A")
+                .contains("only once it is cordoned", "kubectl get events --field-selector reason=MoveBlocked -A")
                 .doesNotContain("Warning");
 
         helm.upgradeReusingValues("nodeaddr", "probe: false");
         assertThat(helm.notes("nodeaddr"))
                 .contains("working Nodes move undrained")
-                .doesNotContain("once you drain it");
+                .doesNotContain("once it is cordoned");
     }
 
     @Test
