@@ -9,16 +9,20 @@
   </parent>
 
   <artifactId>nodeaddr-metal</artifactId>
-  <description>A host's own devices and routes, for what no cloud can tell.</description>
+  <description>The two sources of facts that need no cloud API: a host's own devices, and a hosts file.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.nodeaddr</groupId>
-      <artifactId>nodeaddr-core</artifactId>
+      <artifactId>nodeaddr-cloud</artifactId>
     </dependency>
     <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-yaml</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -1,4 +1,4 @@
-# Required: openstack, aws, gce, azure, cloudstack or vsphere.
+# Required: openstack, aws, gce, azure, cloudstack, vsphere, or hosts for a hosts file.
 cloudProvider: ""
 
 # Required, since a wrong guess either fights the cloud-controller-manager (CCM) or leaves new Nodes tainted.

@@ -22,6 +22,7 @@ gce: {directory: /etc/config, key: cloud.conf}
 azure: {directory: /etc/config, key: azure.json, hostPath: /etc/kubernetes/azure.json}
 cloudstack: {directory: /config, key: cloud-config, secretName: cloudstack-secret}
 vsphere: {directory: /etc/cloud, key: vsphere.conf, configMapName: vsphere-cloud-config}
+hosts: {directory: /etc/config, key: hosts, configMapName: nodeaddr-hosts}
 {{- end }}
 
 {{/* The path of cloud.conf in the pod, or nothing. */}}

@@ -30,7 +30,7 @@ public final class AzureProvider implements CloudProvider {
     }
 
     @Override
-    public boolean readsYaml() {
+    public boolean readsOtherSyntax() {
         return true;
     }
 

@@ -47,7 +47,8 @@ final class InstanceMapper {
             throw new CloudException(
                     Kind.MALFORMED, "Resource Manager gave %s as a subnet's ID.".formatted(Text.quote(subnetId)));
         }
-        return new Network(id.group(3), List.of(id.group(3), id.group(2), subnetId, id.group(1)), true);
+        return new Network(
+                id.group(3), List.of(id.group(3), id.group(2), subnetId, id.group(1)), Network.Matching.IGNORING_CASE);
     }
 
     /** Asks once for each VM. The answer is empty until the VM has been placed. */

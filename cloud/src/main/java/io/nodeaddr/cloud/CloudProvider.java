@@ -2,6 +2,7 @@ package io.nodeaddr.cloud;
 
 import io.nodeaddr.core.config.ConfFile;
 import io.nodeaddr.core.config.Environment;
+import io.nodeaddr.core.config.TextFile;
 import java.util.List;
 import java.util.Map;
 
@@ -15,8 +16,18 @@ public interface CloudProvider {
         return List.of();
     }
 
-    /** Whether its file may be YAML or JSON, which it then takes from {@link ConfFile#otherText}. */
-    default boolean readsYaml() {
+    /** What messages call its file. */
+    default String fileTitle() {
+        return "a cloud.conf";
+    }
+
+    /** In bytes. */
+    default int largestFile() {
+        return TextFile.LARGEST;
+    }
+
+    /** Whether its file may have another syntax than gcfg's, which it then takes from {@link ConfFile#otherText}. */
+    default boolean readsOtherSyntax() {
         return false;
     }
 

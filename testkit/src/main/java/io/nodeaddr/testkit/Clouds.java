@@ -35,7 +35,7 @@ public final class Clouds {
 
     public static ConfFile file(CloudProvider provider, String conf) {
         ConfFile file = ConfFile.open("cloud.conf", conf.getBytes(UTF_8));
-        return provider.readsYaml() ? file : file.requireGcfg();
+        return provider.readsOtherSyntax() ? file : file.requireGcfg();
     }
 
     /** Collects the answers, and checks that each node got exactly one. */

@@ -31,7 +31,7 @@ public final class VsphereProvider implements CloudProvider {
     }
 
     @Override
-    public boolean readsYaml() {
+    public boolean readsOtherSyntax() {
         return true;
     }
 

@@ -27,7 +27,9 @@ final class InstanceNames {
         for (String proven : instance.names().proven()) {
             String name = Ascii.toLowerCase(proven);
             String label = WITHOUT_DOMAIN.matcher(name).matches() ? name : Text.firstLabel(name);
-            if (!label.isEmpty()) {
+            if (instance.isFromHostsFile() && !label.equals(name)) {
+                names.add(name); // its first label may stand on another host's line
+            } else if (!label.isEmpty()) {
                 names.addAll(List.of(name, label));
                 suffixes.forEach(suffix -> names.add(label + "." + suffix));
             }

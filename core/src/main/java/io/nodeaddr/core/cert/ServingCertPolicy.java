@@ -16,6 +16,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Which kubelet serving certificates may be approved, as a pure function. A request is approved when there is no
@@ -113,8 +114,11 @@ public record ServingCertPolicy(List<String> dnsSuffixes, List<Cidr> cidrs) {
                     "The Node's name %s is not %s. Name the Node after its instance, add its domain with --serving-cert-dns-suffix, or put the name in a tag of the instance and give that tag's key with --serving-cert-name-tag."
                             .formatted(Text.quote(request.nodeName()), known));
         }
-        nodeNames.stream()
-                .filter(name -> !name.equals(request.nodeName()) && claims.test(name, instance))
+        Stream.concat(
+                        nodeNames.stream()
+                                .filter(name -> !name.equals(request.nodeName()) && claims.test(name, instance)),
+                        sharingALine(publish, neighbours))
+                .distinct()
                 .forEach(name -> objections.add("Node %s also claims the instance. Delete the Node that is not real."
                         .formatted(Text.quote(name))));
         if (instance.membership() == Instance.Membership.UNTAGGED) {
@@ -131,12 +135,22 @@ public record ServingCertPolicy(List<String> dnsSuffixes, List<Cidr> cidrs) {
         return objections;
     }
 
+    /** A Node that is named after an alias of several hosts would otherwise get a certificate for them all. */
+    private static Stream<String> sharingALine(Decision.Publish publish, Neighbours neighbours) {
+        Instance instance = publish.instance();
+        return publish.verdicts().stream()
+                .map(Verdict::ip)
+                .filter(ip ->
+                        instance.isFromHostsFile() && instance.whyUnusable(ip).isEmpty())
+                .flatMap(ip -> neighbours.holdersOf(ip, instance.id()).nodes().stream());
+    }
+
     private Optional<String> objection(IpAddress ip, boolean isKept, Decision.Publish publish, Neighbours neighbours) {
         List<Verdict> verdicts =
                 publish.verdicts().stream().filter(each -> each.isAbout(ip)).toList();
         if (verdicts.stream().noneMatch(each -> each.publishedAs().isPresent() || (isKept && mayBeKept(each)))) {
             String why = verdicts.isEmpty()
-                    ? "the cloud does not give it to the instance"
+                    ? "the instance does not have it"
                     : verdicts.get(0).reason().toString();
             return Optional.of(
                     "IP SAN %s is not published for the Node: %s. The kubelet asks again within 15 minutes of its Node being right, or at once if you delete this request. If the address should be published, see nodeaddr explain."

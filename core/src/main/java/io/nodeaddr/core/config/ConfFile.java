@@ -73,7 +73,7 @@ public final class ConfFile {
         return this;
     }
 
-    /** The whole text, secrets included, of a file that is not gcfg, for the clouds that read YAML or JSON. */
+    /** The whole text, secrets included, of a file that is not gcfg, for the providers that read another syntax. */
     public Optional<String> otherText() {
         return notGcfg.map(other -> other.text().value());
     }

@@ -51,8 +51,12 @@ public final class Environment {
 
     /** Throws {@link ConfException} if the file cannot be read, or is too large. */
     public byte[] read(Path path) {
+        return read(path, TextFile.LARGEST);
+    }
+
+    public byte[] read(Path path, int largest) {
         digests.put(path, ABSENT);
-        byte[] bytes = override(path).orElseGet(() -> TextFile.read(path));
+        byte[] bytes = override(path).orElseGet(() -> TextFile.read(path, largest));
         if (Files.isRegularFile(path)) { // a pipe would be empty the next time, which is no change
             digests.put(path, digest(bytes));
         }
@@ -89,7 +93,7 @@ public final class Environment {
 
     private static String digestNow(Path path) {
         try {
-            return Files.isRegularFile(path) ? digest(TextFile.read(path)) : ABSENT;
+            return Files.isRegularFile(path) ? digest(TextFile.read(path, TextFile.LARGEST_OF_ALL)) : ABSENT;
         } catch (ConfException e) {
             return ABSENT;
         }

@@ -17,7 +17,8 @@ public record GuestReport(
         Optional<String> silence,
         Set<String> unnamedNics,
         List<IpAddress> staticAddresses,
-        Setting<List<IpFamily>> families) {
+        Setting<List<IpFamily>> families)
+        implements Report {
     public GuestReport {
         unnamedNics = Set.copyOf(unnamedNics);
         staticAddresses = List.copyOf(staticAddresses);

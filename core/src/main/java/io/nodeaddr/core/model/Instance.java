@@ -9,11 +9,11 @@ import java.util.Optional;
  * All that a cloud knows about one VM's addresses. No list's order has a meaning, but that of the access addresses.
  *
  * @param id unique in the cloud, however the instance was found
- * @param providerId what a Node that has none is given
+ * @param providerId what a Node that has none is given. Empty if there is no cloud
  * @param nicsAreIndexed whether {@link Nic#position} is an index that the cloud assigns (AWS, GCE), and not merely the
  *     observed order of attachment
  * @param accessAddresses public addresses that the owner typed in and the cloud does not check (OpenStack's accessIPv4)
- * @param guestReport present if the cloud assigns no address, and repeats what the guest says
+ * @param report present if no cloud assigns the addresses
  */
 public record Instance(
         String id,
@@ -24,7 +24,7 @@ public record Instance(
         Names names,
         Placement placement,
         Membership membership,
-        Optional<GuestReport> guestReport) {
+        Optional<? extends Report> report) {
     public Instance {
         nics = List.copyOf(nics);
         accessAddresses = List.copyOf(accessAddresses);
@@ -42,6 +42,23 @@ public record Instance(
         this(id, providerId, nics, nicsAreIndexed, accessAddresses, names, placement, membership, Optional.empty());
     }
 
+    public Optional<GuestReport> guestReport() {
+        return report.filter(GuestReport.class::isInstance).map(GuestReport.class::cast);
+    }
+
+    public Optional<HostReport> hostReport() {
+        return report.filter(HostReport.class::isInstance).map(HostReport.class::cast);
+    }
+
+    public boolean isFromHostsFile() {
+        return report.filter(HostsFileReport.class::isInstance).isPresent();
+    }
+
+    /** Why the source says that the address cannot be the Node's, if it does. */
+    public Optional<String> whyUnusable(IpAddress ip) {
+        return report.map(it -> it.unusable().get(ip));
+    }
+
     /** The NIC to which the cloud assigns this address. */
     public Optional<Nic> nicWith(IpAddress ip) {
         return nics.stream().filter(nic -> nic.address(ip).isPresent()).findFirst();
@@ -56,8 +73,7 @@ public record Instance(
         all.putAll(placement.extraLabels());
         Placement labelled =
                 new Placement(placement.instanceType(), placement.zone(), placement.region(), all, placement.problem());
-        return new Instance(
-                id, providerId, nics, nicsAreIndexed, accessAddresses, names, labelled, membership, guestReport);
+        return new Instance(id, providerId, nics, nicsAreIndexed, accessAddresses, names, labelled, membership, report);
     }
 
     /**
@@ -91,6 +107,8 @@ public record Instance(
             String region,
             Map<String, String> extraLabels,
             Optional<String> problem) {
+        public static final Placement NONE = new Placement("", "", "", Map.of());
+
         public Placement {
             extraLabels = Map.copyOf(extraLabels);
         }

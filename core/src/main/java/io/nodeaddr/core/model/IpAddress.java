@@ -75,13 +75,13 @@ public record IpAddress(IpFamily family, long high, long low) implements Compara
         return family == IpFamily.IPV4 && high >> Integer.SIZE == -1 ? Scope.BROADCAST : Scope.GLOBAL;
     }
 
-    /** IPv4 before IPv6, then numerically. */
     /** Keeps their order. */
     public static List<IpAddress> firstOfEachFamily(List<IpAddress> addresses) {
         Set<IpFamily> seen = EnumSet.noneOf(IpFamily.class);
         return addresses.stream().filter(address -> seen.add(address.family())).toList();
     }
 
+    /** IPv4 before IPv6, then numerically. */
     @Override
     public int compareTo(IpAddress other) {
         if (family != other.family) {

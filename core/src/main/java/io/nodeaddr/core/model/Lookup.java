@@ -19,6 +19,13 @@ public sealed interface Lookup {
         }
     }
 
+    /**
+     * A hosts file does not have the Node, which need not be a fault.
+     *
+     * @param detail the cause and the fix, in whole sentences
+     */
+    record Unlisted(String detail) implements Lookup {}
+
     /** Several instances fit, and nothing tells them apart. */
     record Ambiguous(List<String> instanceIds) implements Lookup {
         public Ambiguous {

@@ -1,21 +1,24 @@
 package io.nodeaddr.core.model;
 
+import com.google.common.base.Splitter;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * What a NIC is attached to.
  *
  * @param title the name to show to people
  * @param names every text that selects it: names, IDs and URLs, of the subnet and of the network around it
- * @param ignoresCase whether the cloud takes names that differ only in case for the same
+ *
  */
-public record Network(String title, List<String> names, boolean ignoresCase) {
+public record Network(String title, List<String> names, Matching matching) {
     public Network {
         names = names.stream().filter(name -> !name.isEmpty()).distinct().toList();
     }
 
     public Network(String title, List<String> names) {
-        this(title, names, false);
+        this(title, names, Matching.EXACT);
     }
 
     /** A network that is shown by the first of its names that is not empty. */
@@ -26,6 +29,25 @@ public record Network(String title, List<String> names, boolean ignoresCase) {
     }
 
     public boolean isCalled(String name) {
-        return ignoresCase ? names.stream().anyMatch(name::equalsIgnoreCase) : names.contains(name);
+        return switch (matching) {
+            case EXACT -> names.contains(name);
+            case IGNORING_CASE -> names.stream().anyMatch(name::equalsIgnoreCase);
+            case WILDCARDS -> names.stream().anyMatch(wildcards(name).asMatchPredicate());
+        };
+    }
+
+    private static Pattern wildcards(String name) {
+        return Pattern.compile(Splitter.onPattern("\\*+")
+                .splitToStream(name)
+                .map(Pattern::quote)
+                .collect(Collectors.joining(".*")));
+    }
+
+    /** How a setting is compared with the names. */
+    public enum Matching {
+        EXACT,
+        IGNORING_CASE,
+        /** A {@code *} in the setting stands for any text. */
+        WILDCARDS
     }
 }

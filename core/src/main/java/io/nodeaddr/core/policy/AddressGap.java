@@ -19,7 +19,7 @@ final class AddressGap {
     private AddressGap() {}
 
     static Optional<Hold> in(Instance instance, NodeState node, List<Verdict> verdicts) {
-        if (instance.nicsAreIndexed() || node.uninitialized()) {
+        if (instance.nicsAreIndexed() || instance.isFromHostsFile() || node.uninitialized()) {
             return Optional.empty();
         }
         List<IpAddress> firsts = node.firstInternalIps();

@@ -19,7 +19,7 @@ import java.util.Optional;
 final class Candidate {
     static final Comparator<Nic> NIC_ORDER =
             Comparator.comparingInt(Nic::position).thenComparing(Nic::id);
-    /** A guest's order where there is one, and else the lowest address. */
+    /** The order of a report where there is one, and else the lowest address. */
     static final Comparator<Candidate> TIE_BREAK =
             Comparator.comparingInt(Candidate::placeInReport).thenComparing(Candidate::ip);
 
@@ -60,7 +60,7 @@ final class Candidate {
             for (Nic.Address address : nic.addresses()) {
                 List<Nic.PublicAddress> publicAddresses = new ArrayList<>(address.publicAddresses());
                 publicAddresses.sort(Comparator.comparing(Nic.PublicAddress::ip));
-                int place = instance.guestReport().isPresent() ? all.size() : 0;
+                int place = instance.report().isPresent() ? all.size() : 0;
                 all.add(new Candidate(
                         nic, Cidr.host(address.ip()), Source.NIC, address.mark(), place, publicAddresses));
             }
@@ -119,7 +119,7 @@ final class Candidate {
         return nic.address(ip()).map(Nic.Address::subnet).orElse(Subnet.UNKNOWN);
     }
 
-    /** The same for all, unless the instance is a guest's report. */
+    /** The same for all, unless the instance comes with a report. */
     int placeInReport() {
         return placeInReport;
     }

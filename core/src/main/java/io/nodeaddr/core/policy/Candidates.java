@@ -60,6 +60,10 @@ record Candidates(
         if (ip.scope() != IpAddress.Scope.GLOBAL) {
             return Optional.of(Reason.of(Rule.UNUSABLE, ip.scope() + " addresses are never published"));
         }
+        Optional<String> unusable = instance.whyUnusable(ip);
+        if (unusable.isPresent()) {
+            return Optional.of(Reason.of(Rule.UNUSABLE, unusable.get()));
+        }
         if (hiddenIps.contains(ip)) {
             return Optional.of(Reason.of(
                     Rule.UNUSABLE,

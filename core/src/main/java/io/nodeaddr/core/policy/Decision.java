@@ -62,11 +62,12 @@ public sealed interface Decision {
 
         /** With the verdicts on this instance's addresses, of which a hold publishes none. */
         Hold on(Instance instance, List<Verdict> its) {
-            Reason held = Reason.of(Rule.HELD, "eligible, but the Node is held");
-            List<Verdict> withheld = its.stream()
-                    .map(verdict -> verdict.publishedAs().isPresent() ? verdict.dropped(held) : verdict)
-                    .toList();
-            return new Hold(reason, message, Optional.of(instance), withheld, lost);
+            return new Hold(
+                    reason,
+                    message,
+                    Optional.of(instance),
+                    its.stream().map(Verdict::withheld).toList(),
+                    lost);
         }
 
         Hold losing(LostAddresses addresses) {

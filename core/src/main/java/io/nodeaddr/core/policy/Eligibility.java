@@ -61,9 +61,18 @@ record Eligibility(
     }
 
     private Optional<Reason> forPods(Nic nic) {
-        boolean counts = nic.kind() != Nic.Kind.POD
-                || declaration.internal().stream().anyMatch(each -> each.nic().equals(nic));
-        return counts ? Optional.empty() : Optional.of(Reason.of(Rule.POD_NIC, "a CNI attached this NIC for pods"));
+        if (nic.kind() != Nic.Kind.POD
+                || declaration.internal().stream().anyMatch(each -> each.nic().equals(nic))) {
+            return Optional.empty();
+        }
+        if (candidates.instance().hostReport().isEmpty()) {
+            return Optional.of(Reason.of(Rule.POD_NIC, "a CNI attached this NIC for pods"));
+        }
+        // A host tells such a device only by its name, so the operator's word counts for more.
+        return Setting.first(candidates.wanted().networks(), nic.network()::isCalled)
+                        .isPresent()
+                ? Optional.empty()
+                : Optional.of(Reason.of(Rule.POD_NIC, "on a device of a container runtime, a CNI or kube-proxy"));
     }
 
     private Optional<Reason> whyNotSelected(Candidate candidate) {

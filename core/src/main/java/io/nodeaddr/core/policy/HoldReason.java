@@ -4,6 +4,7 @@ package io.nodeaddr.core.policy;
 public enum HoldReason {
     CLOUD_UNAVAILABLE("CloudUnavailable"),
     INSTANCE_NOT_FOUND("InstanceNotFound"),
+    NOT_IN_HOSTS_FILE("NotInHostsFile"),
     INSTANCE_AMBIGUOUS("InstanceAmbiguous"),
     NO_MATCHING_NETWORK("NoMatchingNetwork"),
     DECLARATION_INVALID("DeclarationInvalid"),

@@ -20,6 +20,12 @@ final class LookupHolds {
             return Optional.of(Hold.because(HoldReason.INSTANCE_NOT_FOUND, message)
                     .losing(LostAddresses.withoutInstance(node, neighbours)));
         }
+        if (lookup instanceof Lookup.Unlisted unlisted) {
+            String fenced = " Or remove the label %s, so that its CCM may write the addresses."
+                    .formatted(NodeState.MANAGED_LABEL);
+            return Optional.of(Hold.because(
+                    HoldReason.NOT_IN_HOSTS_FILE, unlisted.detail() + (node.hasManagedLabel() ? fenced : "")));
+        }
         if (lookup instanceof Lookup.Ambiguous ambiguous) {
             return Optional.of(Hold.because(
                     HoldReason.INSTANCE_AMBIGUOUS,

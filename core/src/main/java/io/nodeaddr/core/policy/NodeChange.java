@@ -66,7 +66,8 @@ public record NodeChange(
                 Removal.of(node, decision.lost(), mode),
                 initialising
                         .filter(instance -> !node.identity().hasProviderId())
-                        .map(Instance::providerId),
+                        .map(Instance::providerId)
+                        .filter(id -> !id.isEmpty()),
                 labels,
                 publish.isPresent() && initialises,
                 publish.isPresent() && node.hasStartupTaint());

@@ -1,6 +1,7 @@
 package io.nodeaddr.core.policy;
 
 import io.nodeaddr.core.model.GuestReport;
+import io.nodeaddr.core.model.HostReport;
 import io.nodeaddr.core.model.Instance;
 import io.nodeaddr.core.model.IpAddress;
 import io.nodeaddr.core.model.IpFamily;
@@ -8,6 +9,7 @@ import io.nodeaddr.core.model.Nic;
 import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.model.Origin;
 import io.nodeaddr.core.model.Setting;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -40,10 +42,8 @@ final class Ranking {
         boolean reported = instance.guestReport().isPresent();
         String hasIt = "is the Node's address now";
         String notVirtual = "is not a virtual IP";
-        Set<Candidate> virtual = candidates.all().stream()
-                .filter(each -> reported && each.isVirtual())
-                .collect(Collectors.toSet());
-        return new Ranking(List.of(
+        Set<Candidate> virtual = virtualIps(candidates);
+        List<Criterion> criteria = new ArrayList<>(List.of(
                 listed(
                         "is in an earlier internal-cidr",
                         candidates.wanted().ranges(),
@@ -65,22 +65,49 @@ final class Ranking {
                 listed(
                         "is on an earlier internal-network-name",
                         candidates.wanted().networks(),
-                        (name, each) -> each.nic().network().isCalled(name)),
+                        (name, each) -> each.nic().network().isCalled(name))));
+        instance.hostReport().ifPresent(host -> {
+            host.towardsApiServer().forEach(place -> criteria.add(prefers(place)));
+            criteria.add(prefers("is the earlier answer", isFirstNow).readingTheNode());
+            host.byDefaultRoute().forEach(place -> criteria.add(prefers(place)));
+        });
+        criteria.addAll(List.of(
                 prefers(
                         reported ? "does not look like a VIP" : "is a primary address",
                         each -> !each.isMarkedSecondary()),
                 prefers("is configured as static", each -> statics.contains(each.ip())),
                 lowest("is earlier among the static addresses", each -> statics.indexOf(each.ip())),
                 lowest(
-                        "is on a NIC with a lower index",
+                        instance.hostReport().isPresent()
+                                ? "is on an earlier device"
+                                : "is on a NIC with a lower index",
                         each -> indexed ? each.nic().position() : 0),
                 prefers(node.uninitialized() ? "is what the kubelet guessed" : hasIt, isFirstNow)
                         .readingTheNode(),
                 prefers("is on a plain NIC", each -> each.nic().kind() == Nic.Kind.PLAIN),
                 prefers("is on a NIC that is up", each -> each.nic().up()),
-                lowest(
-                        reported ? "is on a NIC that is reported earlier" : "is on a NIC that was attached earlier",
-                        each -> each.nic().position())));
+                lowest(meritOfPosition(instance), each -> each.nic().position())));
+        return new Ranking(criteria);
+    }
+
+    /** Only a guest and a host tell the prefixes by which a virtual IP is known. */
+    private static Set<Candidate> virtualIps(Candidates candidates) {
+        Instance instance = candidates.instance();
+        List<IpAddress> present = candidates.node().firstInternalIps();
+        Predicate<Candidate> isVirtual = instance.hostReport()
+                .<Predicate<Candidate>>map(host -> each -> host.virtual().contains(each.ip())
+                        || (each.isVirtual() && !(each.family() == IpFamily.IPV6 && present.contains(each.ip()))))
+                .orElse(each -> instance.guestReport().isPresent() && each.isVirtual());
+        return candidates.all().stream().filter(isVirtual).collect(Collectors.toSet());
+    }
+
+    private static String meritOfPosition(Instance instance) {
+        if (instance.isFromHostsFile()) {
+            return "is on an earlier line";
+        }
+        return instance.guestReport().isPresent()
+                ? "is on a NIC that is reported earlier"
+                : "is on a NIC that was attached earlier";
     }
 
     /** Best first. */
@@ -136,6 +163,10 @@ final class Ranking {
 
     private static Criterion prefers(String merit, Predicate<Candidate> has) {
         return lowest(merit, each -> has.test(each) ? 0 : 1);
+    }
+
+    private static Criterion prefers(HostReport.Place place) {
+        return prefers(place.description(), each -> place.addresses().contains(each.ip()));
     }
 
     private static Criterion lowest(String merit, ToIntFunction<Candidate> score) {

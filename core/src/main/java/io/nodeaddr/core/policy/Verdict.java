@@ -39,6 +39,11 @@ public record Verdict(
         return source != Source.FREE_TEXT;
     }
 
+    /** What it is while nothing is published. */
+    public Verdict withheld() {
+        return publishedAs.isPresent() ? dropped(Reason.of(Rule.HELD, "eligible, but the Node is held")) : this;
+    }
+
     Verdict dropped(Reason why) {
         return new Verdict(range, source, nic, markedSecondary, Optional.empty(), why);
     }

@@ -40,8 +40,8 @@ public class ServingCertPolicyTest {
             routed, in a listed range  | worker-1               | ip=198.51.100.7 | 198.51.100.7           |
             an egress address          | worker-1               |                 | 10.2.0.5 10.2.0.200    | IP SAN 10.2.0.200 is not published
             the deployment NIC         | worker-1               |                 | 10.1.0.5               | not on network "k8s"
-            an address of a neighbour  | worker-1               | in=10.2.0.6     | 10.2.0.6               | does not give it
-            loopback                   | worker-1               | ip=127.0.0.1    | 127.0.0.1              | does not give it
+            an address of a neighbour  | worker-1               | in=10.2.0.6     | 10.2.0.6               | does not have it
+            loopback                   | worker-1               | ip=127.0.0.1    | 127.0.0.1              | does not have it
             a forged annotation        | worker-1               | ip=10.2.0.6     | 10.2.0.6               | The Node is held
             a declared secondary       | worker-1               | ip=10.2.0.200   | 10.2.0.200             | --serving-cert-cidr
             and its public address     | worker-1               | ip=203.0.113.200 | 203.0.113.200         | --serving-cert-cidr

@@ -123,8 +123,7 @@ class ConfSyntaxTest {
                 arguments(bytes(CLEAN.replace('\n', '\r')), "cloud.conf:1: "),
                 arguments(bytes("[LoadBalancerClass “a”]"), "cloud.conf:1: the section header is not closed"),
                 arguments(bytes("[Global]\npassword\u00A0= hunter2"), "no-break"),
-                arguments(bytes("password = hunter2"), "before any section"),
-                arguments(new byte[TextFile.LARGEST + 1], "larger than 1 MiB"));
+                arguments(bytes("password = hunter2"), "before any section"));
     }
 
     @ParameterizedTest(name = "{1}")

@@ -22,6 +22,7 @@ import io.nodeaddr.core.policy.AddressPolicy;
 import io.nodeaddr.core.policy.NodeChange.Mode;
 import io.nodeaddr.core.policy.move.Handshake;
 import io.nodeaddr.core.policy.move.MoveChecks;
+import io.nodeaddr.metal.hostsfile.HostsProvider;
 import io.nodeaddr.testkit.FakeCloud;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -44,6 +45,10 @@ final class Demo {
         ConfFile settings = file == null
                 ? ConfFile.parse("cloud.conf", Scenario.SETTINGS.getBytes(UTF_8))
                 : ConfFile.parse(file.toString(), TextFile.read(file));
+        if (provider.equals(HostsProvider.NAME)) {
+            BareMetalHost.play(terminal, file == null ? ConfFile.empty() : settings);
+            return;
+        }
         try (Scenario scenario = Scenario.start(provider)) {
             Configuration configuration = configure(scenario.cloud(), settings);
             settings.warnings().forEach(warning -> terminal.note(warning.toString()));
@@ -57,6 +62,8 @@ final class Demo {
                 terminal.progress("");
                 new DemoReport(terminal, cluster).print(scenario, settings, why);
                 new CcmPass(terminal, besideCcm).play(why);
+                terminal.line("");
+                BareMetalHost.play(terminal, ConfFile.empty());
                 terminal.line("");
                 terminal.line("On a real cluster, start with nodeaddr plan.");
             }

@@ -28,7 +28,7 @@ class ArchitectureTest {
     private static final String KUBE = "io.nodeaddr.controller.kube";
     private static final String NODE = "io.nodeaddr.controller.node";
     private static final String APP = "io.nodeaddr.app..";
-    private static final String METAL = "io.nodeaddr.metal";
+    private static final String METAL = "io.nodeaddr.metal..";
     private static final String TESTKIT = "io.nodeaddr.testkit..";
 
     private static final String SLF4J = "org.slf4j";
@@ -56,7 +56,7 @@ class ArchitectureTest {
                 cloud("io.nodeaddr.azure", "com.azure..", "reactor.core.."),
                 cloud("io.nodeaddr.cloudstack"),
                 cloud("io.nodeaddr.vsphere"),
-                layer(METAL, JACKSON),
+                layer(METAL, CLOUD, JACKSON, "okhttp3"),
                 layer(LOOP, SLF4J),
                 layer(KUBE, CLOUD, "io.fabric8..", "org.yaml.snakeyaml..", JACKSON, SLF4J)
                         .and(HTTPS),
@@ -69,7 +69,7 @@ class ArchitectureTest {
                         .and("io.nodeaddr.azure", "io.nodeaddr.cloudstack", "io.nodeaddr.vsphere"),
                 layer(TESTKIT, CLOUD, "com.github.tomakehurst..", "org.junit..", "org.assertj..", JACKSON)
                         .and("org.w3c.dom", "org.xml.sax"),
-                layer("io.nodeaddr.demo", APP, TESTKIT, CLOUD, CONTROLLER, MICROMETER, PICOCLI));
+                layer("io.nodeaddr.demo", APP, TESTKIT, METAL, CLOUD, CONTROLLER, MICROMETER, PICOCLI));
     }
 
     private static Layer cloud(String name, String... sdk) {

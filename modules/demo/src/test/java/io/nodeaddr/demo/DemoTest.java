@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DemoTest {
     @ParameterizedTest
@@ -46,6 +47,13 @@ class DemoTest {
                         "legacy is held",
                         "ctl03 yes 192.168.10.94, 172.16.10.112 refuses it 172.16.10.112")
                 .containsPattern("172.16.10.50 \\S+ InternalIP");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"openstack", "hosts"})
+    void choosesTheNodeIpOfABareMetalHost(String provider) {
+        assertThat(Commands.run(0, "demo", "--cloud-provider", provider).replaceAll("\\s+", " "))
+                .contains("192.168.56.10 dropped 3 192.168.56.11 is not a virtual IP", "--node-ip=192.168.56.11");
     }
 
     @Test

@@ -50,6 +50,16 @@ class ManualTest {
     }
 
     @Test
+    void thePageOnHostsShowsTheDemosHost() throws IOException {
+        String output = Commands.run(0, "demo", "--cloud-provider=hosts");
+
+        check(
+                "docs/hosts.md",
+                "(?s)(<!-- host -->\n```\n)(.*?)(?=```)",
+                "$ sudo nodeaddr host explain\n" + output.substring(output.indexOf("The API server")));
+    }
+
+    @Test
     void theReadmeShowsRealPlanAndExplainOutputAndTheManualHasTheirFields(@TempDir Path folder) throws IOException {
         HttpServer api = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         try (Scenario scenario = Scenario.start("openstack")) {

@@ -24,7 +24,7 @@ class ServingCertificateTest {
         lab.requests().awaitApproval(lab.requests().make("worker-1", "172.16.0.3"));
 
         assertThat(event.getType()).isEqualTo("Warning");
-        assertThat(event.getMessage()).contains("IP SAN 172.16.0.4", "the cloud does not give it to the instance");
+        assertThat(event.getMessage()).contains("IP SAN 172.16.0.4", "the instance does not have it");
         assertThat(lab.requests().conditions(dishonest)).isEmpty();
     }
 }

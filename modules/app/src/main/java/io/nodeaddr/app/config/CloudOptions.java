@@ -4,6 +4,7 @@ import io.nodeaddr.core.Text;
 import io.nodeaddr.core.UserFacingException;
 import io.nodeaddr.core.config.ConfFile;
 import io.nodeaddr.core.config.Environment;
+import io.nodeaddr.core.config.TextFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,7 +34,7 @@ public final class CloudOptions {
     @Option(
             names = "--cloud-config",
             paramLabel = "FILE",
-            description = "Read the cloud.conf of the cloud-controller-manager (CCM) from this file.")
+            description = "Read the cloud.conf of the cloud-controller-manager (CCM), or a hosts file, from this file.")
     Path file = Path.of("");
 
     @Option(
@@ -72,14 +73,17 @@ public final class CloudOptions {
     }
 
     public Configuration read(Environment environment) {
-        return read(file().map(path -> open(path, environment)), environment);
+        int largest = provider.isEmpty()
+                ? TextFile.LARGEST
+                : Configuration.named(provider).largestFile();
+        return read(file().map(path -> ConfFile.open(path.toString(), environment.read(path, largest))), environment);
     }
 
     /** For a cloud.conf that came from elsewhere than a file. */
     public Configuration read(Optional<ConfFile> cloudConf, Environment environment) {
         Optional<ConfFile> own = Optional.of(networking)
                 .filter(path -> !path.toString().isEmpty())
-                .map(path -> open(path, environment).requireGcfg());
+                .map(path -> ConfFile.parse(path.toString(), environment.read(path)));
         return Configuration.read(provider(), cloudConf, own, environment)
                 .withNodeLabels(labels())
                 .withNameTag(nameTag);
@@ -98,10 +102,6 @@ public final class CloudOptions {
             }
         }
         return Map.copyOf(labels);
-    }
-
-    private static ConfFile open(Path path, Environment environment) {
-        return ConfFile.open(path.toString(), environment.read(path));
     }
 
     /** The values of --cloud-provider, for help and completion. */

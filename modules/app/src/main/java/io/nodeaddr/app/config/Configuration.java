@@ -17,6 +17,7 @@ import io.nodeaddr.core.config.Networking;
 import io.nodeaddr.core.model.Origin;
 import io.nodeaddr.core.policy.AddressPolicy;
 import io.nodeaddr.gce.GceProvider;
+import io.nodeaddr.metal.hostsfile.HostsProvider;
 import io.nodeaddr.openstack.OpenStackProvider;
 import io.nodeaddr.vsphere.VsphereProvider;
 import java.util.List;
@@ -42,7 +43,8 @@ public record Configuration(
             new GceProvider(),
             new AzureProvider(),
             new CloudStackProvider(),
-            new VsphereProvider());
+            new VsphereProvider(),
+            new HostsProvider());
 
     /** Without a provider's name, the file's keys must tell which cloud it is for. */
     public static Configuration read(@Nullable String providerName, Optional<ConfFile> given, Environment environment) {
@@ -56,13 +58,14 @@ public record Configuration(
             Environment environment) {
         CloudProvider provider = providerName == null ? infer(given) : named(providerName);
         if (given.isEmpty() && provider.needsFile()) {
-            throw new UserFacingException(provider.name() + " needs a cloud.conf. " + NAME_IT);
+            throw new UserFacingException(provider.name() + " needs " + provider.fileTitle() + ". " + NAME_IT);
         }
         ConfFile cloudConf = given.orElseGet(ConfFile::empty);
         if (cloudConf.isEmpty() && provider.needsFile()) {
             throw new ConfException(
                     new Origin(cloudConf.name(), 1),
-                    "the file is empty. Give the one that the CCM reads, and check that its Secret or ConfigMap has that key.");
+                    "the file is empty. Give " + provider.fileTitle()
+                            + ", and check that its Secret or ConfigMap has that key.");
         }
         ConfFile file = networking
                 .map(own -> cloudConf.withSection(Networking.SECTION, own))
@@ -72,7 +75,7 @@ public record Configuration(
             throw new UserFacingException("%s has the keys of %s, and --cloud-provider is %s. Correct one of them."
                     .formatted(file.name(), fitting.get(0).name(), provider.name()));
         }
-        CloudConfig cloud = provider.read(provider.readsYaml() ? file : file.requireGcfg(), environment);
+        CloudConfig cloud = provider.read(provider.readsOtherSyntax() ? file : file.requireGcfg(), environment);
         return new Configuration(provider, file, environment, cloud, cloud.policy(file), "");
     }
 

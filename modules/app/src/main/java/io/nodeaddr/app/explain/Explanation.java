@@ -58,7 +58,9 @@ record Explanation(
 
     private static String whyIgnored(Finding finding) {
         if (finding.outcome().isPresent()) {
-            return "its kubelet sets its own addresses, and the cloud has no instance for it";
+            return finding.outcome().get().lookup() instanceof Lookup.Unlisted
+                    ? "the hosts file does not list it"
+                    : "its kubelet sets its own addresses, and the cloud has no instance for it";
         }
         return finding.ignoredBy()
                 .map(label -> "it has the label " + label)

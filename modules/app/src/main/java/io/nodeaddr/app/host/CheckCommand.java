@@ -1,11 +1,11 @@
 package io.nodeaddr.app.host;
 
 import io.nodeaddr.core.UserFacingException;
-import io.nodeaddr.metal.Address;
-import io.nodeaddr.metal.Host;
-import io.nodeaddr.metal.HostReader;
-import io.nodeaddr.metal.ScopeFault;
-import io.nodeaddr.metal.ScopeRepair;
+import io.nodeaddr.metal.host.Address;
+import io.nodeaddr.metal.host.Host;
+import io.nodeaddr.metal.host.HostReader;
+import io.nodeaddr.metal.host.ScopeFault;
+import io.nodeaddr.metal.host.ScopeRepair;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.concurrent.Callable;

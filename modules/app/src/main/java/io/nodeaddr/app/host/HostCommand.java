@@ -1,26 +1,33 @@
 package io.nodeaddr.app.host;
 
-import io.nodeaddr.metal.Ip;
-import io.nodeaddr.metal.IpProcess;
+import io.nodeaddr.metal.host.Ip;
+import io.nodeaddr.metal.host.IpProcess;
+import java.nio.file.Path;
 import picocli.CommandLine.Command;
 
 /** {@code nodeaddr host}. Its parent supplies {@code --help}, and prints a {@code UserFacingException}. */
 @Command(
         name = "host",
-        description = "Finds this host's address, and faults in its network set-up. It needs iproute2.",
-        subcommands = {ResolveCommand.class, CheckCommand.class},
+        description = "Finds this host's node IP, and faults in its network set-up. It needs iproute2.",
+        subcommands = {NodeIpCommand.class, HostExplainCommand.class, ResolveCommand.class, CheckCommand.class},
         synopsisSubcommandLabel = "COMMAND",
         footerHeading = "%nExamples:%n",
-        footer = {"  nodeaddr host resolve 127.0.0.1", "  sudo nodeaddr host check --fix"})
+        footer = {"  sudo nodeaddr host explain", "  sudo nodeaddr host check --fix"})
 public final class HostCommand {
     private final Ip ip;
+    private final Path root;
 
     public HostCommand() {
-        this(new IpProcess("ip"));
+        this(new IpProcess("ip"), Path.of("/"));
     }
 
-    HostCommand(Ip ip) {
+    HostCommand(Ip ip, Path root) {
         this.ip = ip;
+        this.root = root;
+    }
+
+    Path root() {
+        return root;
     }
 
     Ip ip() {

@@ -2,9 +2,9 @@ package io.nodeaddr.app.host;
 
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.model.IpAddress;
-import io.nodeaddr.metal.Address;
-import io.nodeaddr.metal.HostReader;
-import io.nodeaddr.metal.Resolver;
+import io.nodeaddr.metal.host.Address;
+import io.nodeaddr.metal.host.HostReader;
+import io.nodeaddr.metal.host.Resolver;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -15,10 +15,10 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "resolve",
-        description = "Prints the address to give the kubelet's --node-ip or kubeadm.",
+        description = "Prints the address on lo, or that of the default route. For a kubelet, prefer node-ip.",
         footerHeading = "%nExamples:%n",
         footer = {
-            "  kubelet --node-ip=\"$(nodeaddr host resolve 127.0.0.1)\"",
+            "  nodeaddr host resolve 127.0.0.1",
             "  address=$(nodeaddr host resolve ::) &&",
             "    kubeadm init --apiserver-advertise-address=\"$address\""
         })

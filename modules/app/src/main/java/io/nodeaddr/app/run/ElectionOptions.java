@@ -1,5 +1,6 @@
 package io.nodeaddr.app.run;
 
+import io.nodeaddr.app.config.PositiveDuration;
 import io.nodeaddr.controller.kube.Leadership.Timings;
 import io.nodeaddr.controller.kube.LeaseName;
 import io.nodeaddr.core.Text;
@@ -26,21 +27,21 @@ final class ElectionOptions {
     @Option(
             names = "--leader-elect-lease-duration",
             paramLabel = "DURATION",
-            converter = Positive.class,
+            converter = PositiveDuration.class,
             description = "Take over from a leader that is silent for this long. Default: 15s.")
     Duration lease = Duration.ofSeconds(15);
 
     @Option(
             names = "--leader-elect-renew-deadline",
             paramLabel = "DURATION",
-            converter = Positive.class,
+            converter = PositiveDuration.class,
             description = "Exit after failing to renew the Lease for this long. Default: 10s.")
     Duration renewDeadline = Duration.ofSeconds(10);
 
     @Option(
             names = "--leader-elect-retry-period",
             paramLabel = "DURATION",
-            converter = Positive.class,
+            converter = PositiveDuration.class,
             description = "Wait this long between attempts. Default: 2s.")
     Duration retry = Duration.ofSeconds(2);
 

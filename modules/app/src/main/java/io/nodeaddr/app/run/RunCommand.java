@@ -4,6 +4,7 @@ import io.nodeaddr.app.config.CloudOptions;
 import io.nodeaddr.app.config.ClusterOptions;
 import io.nodeaddr.app.config.Configuration;
 import io.nodeaddr.app.config.MoveCheckOptions;
+import io.nodeaddr.app.config.PositiveDuration;
 import io.nodeaddr.app.config.ServingCertOptions;
 import io.nodeaddr.app.terminal.Program;
 import io.nodeaddr.controller.Options;
@@ -68,7 +69,7 @@ public final class RunCommand implements Callable<Integer> {
     @Option(
             names = "--node-status-update-frequency",
             paramLabel = "DURATION",
-            converter = Positive.class,
+            converter = PositiveDuration.class,
             description = "Compare every Node with the cloud this often. Default: 1m.")
     Duration sweepPeriod = Duration.ofMinutes(1);
 

@@ -1,9 +1,10 @@
 package io.nodeaddr.app.host;
 
 import io.nodeaddr.core.UserFacingException;
-import io.nodeaddr.metal.Ip;
+import io.nodeaddr.metal.host.Ip;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Path;
 import picocli.CommandLine;
 
 /** What a user sees of one {@code host} command. */
@@ -11,7 +12,7 @@ record Outcome(int exitCode, String out, String err) {
     static Outcome of(Ip ip, String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        int exitCode = new CommandLine(new HostCommand(ip))
+        int exitCode = new CommandLine(new HostCommand(ip, Path.of("/nonexistent")))
                 .setOut(new PrintWriter(out))
                 .setErr(new PrintWriter(err))
                 .setExecutionExceptionHandler((failure, command, parsed) -> {

@@ -1,7 +1,7 @@
 package io.nodeaddr.app.host;
 
-import io.nodeaddr.metal.Ip;
-import io.nodeaddr.metal.IpProcess;
+import io.nodeaddr.metal.host.Ip;
+import io.nodeaddr.metal.host.IpProcess;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -2,7 +2,7 @@ package io.nodeaddr.app.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nodeaddr.metal.Ip;
+import io.nodeaddr.metal.host.Ip;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

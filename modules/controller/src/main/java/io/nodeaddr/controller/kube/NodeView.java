@@ -4,7 +4,6 @@ import io.nodeaddr.core.model.AddressType;
 import io.nodeaddr.core.model.NodeIdentity;
 import io.nodeaddr.core.model.NodeState;
 import io.nodeaddr.core.policy.Decision;
-import io.nodeaddr.core.policy.HoldReason;
 import io.nodeaddr.core.policy.NodeChange;
 import io.nodeaddr.core.policy.move.Kubelet;
 import java.util.HashMap;
@@ -61,11 +60,17 @@ public record NodeView(
                         .allMatch("kubelet"::equals);
     }
 
-    /** Whether it is such a Node and has no instance of its own, as a bare-metal worker in a cloud's cluster has none. */
+    /**
+     * Whether it has no instance and needs none: a bare-metal worker in a cloud's cluster, whose kubelet sets its addresses,
+     * or a running Node that a hosts file lacks.
+     */
     public boolean isOutsideCloud(Decision decision) {
-        return kubeletSetsAddresses()
-                && decision instanceof Decision.Hold hold
-                && (hold.reason() == HoldReason.INSTANCE_NOT_FOUND || hold.reason() == HoldReason.INSTANCE_CLAIMED);
+        return decision instanceof Decision.Hold hold
+                && switch (hold.reason()) {
+                    case INSTANCE_NOT_FOUND, INSTANCE_CLAIMED -> kubeletSetsAddresses();
+                    case NOT_IN_HOSTS_FILE -> !state.isTainted() && !state.hasManagedLabel();
+                    default -> false;
+                };
     }
 
     /** What the Node is once this is written. */

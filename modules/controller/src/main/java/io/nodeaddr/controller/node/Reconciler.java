@@ -70,7 +70,7 @@ public record Reconciler(
         } else {
             writes.remove(node);
         }
-        if (step instanceof Step.Ignore || step instanceof Step.LeaveToKubelet || step instanceof Step.InSync) {
+        if (step instanceof Step.Ignore || step instanceof Step.LeaveAlone || step instanceof Step.InSync) {
             node.backoff().forgetFailures();
         }
     }

@@ -32,7 +32,7 @@ public sealed interface Step {
         Decision decision = decided.get();
         if (node.view().isOutsideCloud(decision)
                 || (node.view().kubeletSetsAddresses() && decision instanceof Publish)) {
-            return new LeaveToKubelet(decision);
+            return new LeaveAlone(decision);
         }
         NodeChange change = node.changeTo(decision);
         List<Patch> choices = Patch.choices(node, change, loop.instant());
@@ -109,8 +109,8 @@ public sealed interface Step {
         }
     }
 
-    /** The Node's kubelet would undo any write. */
-    record LeaveToKubelet(Decision decided) implements Step {
+    /** The Node has no instance and needs none, or its kubelet would undo any write. */
+    record LeaveAlone(Decision decided) implements Step {
         @Override
         public SyncState syncState() {
             return SyncState.IGNORED;

@@ -34,10 +34,10 @@ public final class Cluster implements AutoCloseable {
     private final FakeCloud cloud = lab.cloud("openstack");
 
     Cluster() {
-        offer(443, plane.port());
-        offer(6443, plane.port());
+        offer(GATEWAY, 443, plane.port());
+        offer(GATEWAY, 6443, plane.port());
         int cloudPort = Ports.free();
-        offer(cloudPort, URI.create(cloud.url()).getPort());
+        offer(GATEWAY, cloudPort, URI.create(cloud.url()).getPort());
         cloud.standBehind("http://" + GATEWAY + ":" + cloudPort);
         control("kube-scheduler");
         control(
@@ -47,25 +47,46 @@ public final class Cluster implements AutoCloseable {
                 "--root-ca-file=" + plane.certificate());
     }
 
-    private void offer(int port, int loopbackPort) {
+    /** Makes the API server answer on one more address of the test's own network, and returns its URL there. */
+    public String offerApiServerOn(String address) {
+        offer(address, 6443, plane.port());
+        return "https://" + address + ":6443";
+    }
+
+    private void offer(String address, int port, int loopbackPort) {
         serve(
+                address,
                 port,
                 "socat",
-                "TCP-LISTEN:%d,bind=%s,fork,reuseaddr".formatted(port, GATEWAY),
+                "TCP-LISTEN:%d,bind=%s,fork,reuseaddr".formatted(port, address),
                 "TCP:" + Ports.HOST + ":" + loopbackPort);
     }
 
-    private void serve(int port, String program, String... arguments) {
+    private void serve(String address, int port, String program, String... arguments) {
         lab.start(Programs.path(program), Map.of(), Stream.of(arguments))
                 .whileAlive()
                 .ignoreExceptionsInstanceOf(IOException.class)
-                .untilAsserted(() -> new Socket(GATEWAY, port).close());
+                .untilAsserted(() -> new Socket(address, port).close());
     }
 
     private void control(String program, String... flags) {
         Stream<String> common =
                 Stream.of(lab.kubeconfigFlag(plane.administrator()), "--leader-elect=false", "--secure-port=0");
         lab.start(Programs.path(program), Map.of(), Stream.concat(common, Stream.of(flags)));
+    }
+
+    /** Starts to sign the requests that are approved. */
+    public void signServingCertificates() {
+        lab.tool(
+                Programs.path("sh"),
+                "-c",
+                "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=ca -keyout ca.key -out ca.crt");
+        control(
+                "kube-controller-manager",
+                "--controllers=csrsigning",
+                "--flex-volume-plugin-dir=" + lab.scratch().folder(),
+                "--cluster-signing-cert-file=ca.crt",
+                "--cluster-signing-key-file=ca.key");
     }
 
     public Lab lab() {
@@ -99,7 +120,7 @@ public final class Cluster implements AutoCloseable {
                 http: {addr: "%s"}
                 storage: {filesystem: {rootdirectory: registry}}
                 """.formatted(address));
-        serve(5000, "docker-registry", "serve", config.toString());
+        serve(GATEWAY, 5000, "docker-registry", "serve", config.toString());
         return address;
     }
 

@@ -14,7 +14,19 @@ public final class ClusterExtension extends TypeBasedParameterResolver<Cluster>
         implements ExecutionCondition, AfterEachCallback {
     private static final Namespace OURS = Namespace.create(ClusterExtension.class);
     private static final String[] TOOLS = {
-        "kubelet", "kube-scheduler", "kube-controller-manager", "kubectl", "helm", "socat", "crane", "docker-registry"
+        "kubelet",
+        "kube-scheduler",
+        "kube-controller-manager",
+        "kubectl",
+        "helm",
+        "socat",
+        "crane",
+        "docker-registry",
+        "keepalived",
+        "dnsmasq",
+        "busybox",
+        "systemctl",
+        "openssl"
     };
 
     @Override

@@ -1,4 +1,4 @@
-package io.nodeaddr.metal;
+package io.nodeaddr.metal.host;
 
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.UserFacingException;
@@ -85,6 +85,7 @@ public final class ScopeRepair {
                 prefixLength,
                 HOST_SCOPE,
                 address.state(),
+                false,
                 List.of("noprefixroute"));
     }
 

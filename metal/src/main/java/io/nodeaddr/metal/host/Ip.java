@@ -1,4 +1,4 @@
-package io.nodeaddr.metal;
+package io.nodeaddr.metal.host;
 
 import io.nodeaddr.core.UserFacingException;
 import java.util.List;

@@ -1,4 +1,4 @@
-package io.nodeaddr.app.run;
+package io.nodeaddr.app.config;
 
 import io.nodeaddr.core.GoDuration;
 import io.nodeaddr.core.Text;
@@ -7,7 +7,7 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads a duration in Go's syntax, and refuses one that is not above zero. */
-final class Positive implements ITypeConverter<Duration> {
+public final class PositiveDuration implements ITypeConverter<Duration> {
     @Override
     public Duration convert(String text) {
         return GoDuration.parse(text)

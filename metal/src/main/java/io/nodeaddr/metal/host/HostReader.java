@@ -1,15 +1,18 @@
-package io.nodeaddr.metal;
+package io.nodeaddr.metal.host;
 
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.UserFacingException;
+import io.nodeaddr.core.model.Cidr;
 import io.nodeaddr.core.model.IpAddress;
 import io.nodeaddr.core.model.IpFamily;
-import io.nodeaddr.metal.Address.Device;
-import io.nodeaddr.metal.Address.Kind;
-import io.nodeaddr.metal.Address.State;
-import io.nodeaddr.metal.DefaultRoute.Hop;
+import io.nodeaddr.metal.host.Address.State;
+import io.nodeaddr.metal.host.Device.Kind;
+import io.nodeaddr.metal.host.Route.Hop;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -22,9 +25,11 @@ public final class HostReader {
     private HostReader() {}
 
     public static Host read(Ip ip) {
+        List<Device> devices = new ArrayList<>();
         List<Address> addresses = new ArrayList<>();
         for (JsonNode link : query(ip, List.of("-json", "-details", "address", "show"))) {
-            Device device = new Device(text(link, "ifname"), kind(link), hasFlag(link, "UP"));
+            Device device = device(link);
+            devices.add(device);
             for (JsonNode info : link.path("addr_info")) {
                 IpAddress local = address(info, "local");
                 if (local != null) {
@@ -32,9 +37,41 @@ public final class HostReader {
                 }
             }
         }
-        List<DefaultRoute> routes = new ArrayList<>(routes(ip, IpFamily.IPV4));
-        routes.addAll(routes(ip, IpFamily.IPV6));
-        return new Host(addresses, routes);
+        List<Route> defaults = Stream.of(IpFamily.values())
+                .flatMap(family -> routes(ip, family, "default")
+                        .filter(HostReader::isInMainTable)
+                        .map(route -> route(family, route)))
+                .toList();
+        return new Host(devices, addresses, defaults);
+    }
+
+    /**
+     * The most specific route to an address, unless that is a default route. Every table counts, since a VPN often has its
+     * own. The kernel's own look-up would not do: it ends at lo on the host that holds a virtual IP.
+     */
+    static Optional<Route> routeTo(IpAddress target, Ip ip) {
+        return routes(ip, target.family(), "match", target.toString())
+                .filter(route -> prefixLength(route) > 1) // a VPN replaces the default route with its two halves
+                .sorted(Comparator.comparing((JsonNode route) -> -prefixLength(route))
+                        .thenComparing(route -> !isInMainTable(route))
+                        .thenComparing(route -> route.path("metric").asLong(0)))
+                .map(route -> route(target.family(), route))
+                .filter(route -> !route.liveHops().isEmpty())
+                .findFirst();
+    }
+
+    private static Device device(JsonNode link) {
+        return new Device(
+                text(link, "ifname"),
+                link.path("altnames")
+                        .valueStream()
+                        .map(name -> name.asString(""))
+                        .toList(),
+                kind(link),
+                hasFlag(link, "UP"),
+                !hasFlag(link, "NO-CARRIER"),
+                text(link, "master"),
+                text(link, "link"));
     }
 
     private static Kind kind(JsonNode link) {
@@ -55,6 +92,7 @@ public final class HostReader {
                 prefixLength,
                 text(info, "scope"),
                 state(info),
+                info.has("secondary"),
                 options(device, info));
     }
 
@@ -97,16 +135,27 @@ public final class HostReader {
         return options;
     }
 
-    private static List<DefaultRoute> routes(Ip ip, IpFamily family) {
-        // Asking for the main table alone is an error while the kernel has not yet made it.
-        String only = family == IpFamily.IPV4 ? "-4" : "-6";
-        return query(ip, List.of("-json", only, "route", "show", "default", "table", "all"))
+    /** Of all tables, since asking for the main one alone is an error while the kernel has not yet made it. */
+    private static Stream<JsonNode> routes(Ip ip, IpFamily family, String... selector) {
+        List<String> arguments =
+                new ArrayList<>(List.of("-json", family == IpFamily.IPV4 ? "-4" : "-6", "route", "show"));
+        arguments.addAll(List.of(selector));
+        arguments.addAll(List.of("table", "all"));
+        return query(ip, arguments)
                 .valueStream()
-                .filter(route -> route.path("table").asString("main").equals("main"))
-                .filter(route -> route.path("type").asString("unicast").equals("unicast"))
-                .map(route -> new DefaultRoute(
-                        family, route.path("metric").asLong(0), address(route, "prefsrc"), hops(route)))
-                .toList();
+                .filter(route -> route.path("type").asString("unicast").equals("unicast"));
+    }
+
+    private static Route route(IpFamily family, JsonNode route) {
+        return new Route(family, route.path("metric").asLong(0), address(route, "prefsrc"), hops(route));
+    }
+
+    private static boolean isInMainTable(JsonNode route) {
+        return route.path("table").asString("main").equals("main");
+    }
+
+    private static int prefixLength(JsonNode route) {
+        return Cidr.parseRangeOrHost(text(route, "dst")).map(Cidr::prefixLength).orElse(0);
     }
 
     private static List<Hop> hops(JsonNode route) {

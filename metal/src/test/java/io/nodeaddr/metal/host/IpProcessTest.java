@@ -1,4 +1,4 @@
-package io.nodeaddr.metal;
+package io.nodeaddr.metal.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,17 +1,18 @@
-package io.nodeaddr.metal;
+package io.nodeaddr.metal.host;
 
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.UserFacingException;
 import io.nodeaddr.core.model.IpAddress;
 import io.nodeaddr.core.model.IpFamily;
-import io.nodeaddr.metal.Address.Kind;
-import io.nodeaddr.metal.Address.State;
-import io.nodeaddr.metal.DefaultRoute.Hop;
+import io.nodeaddr.metal.host.Address.State;
+import io.nodeaddr.metal.host.Device.Kind;
+import io.nodeaddr.metal.host.Route.Hop;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Finds the host's own address of one family. Each answer lists the candidates, best first, and is never empty. */
 public final class Resolver {
@@ -25,7 +26,7 @@ public final class Resolver {
 
     public List<Address> routedAddresses() {
         // With a service address beside the host's own, the route's src tells which is which.
-        for (DefaultRoute route : host.liveRoutes(family)) {
+        for (Route route : host.liveRoutes(family)) {
             List<Address> named = usable(address -> isOnLoopback(address) && isSourceOf(route, address));
             if (!named.isEmpty()) {
                 return named;
@@ -41,18 +42,7 @@ public final class Resolver {
     }
 
     public List<Address> bestGuesses() {
-        List<Address> onLoopback = usable(Resolver::isOnLoopback);
-        List<List<Address>> places = new ArrayList<>();
-        for (DefaultRoute route : host.liveRoutes(family)) {
-            places.add(usable(address -> isSourceOf(route, address)));
-            places.add(onDevicesOf(route));
-            // Before the next route: behind an unnumbered uplink, that is often a management port.
-            places.add(onLoopback);
-        }
-        places.add(onLoopback);
-        host.liveRoutes(family.other()).forEach(route -> places.add(onDevicesOf(route)));
-        places.add(soleAddress());
-        return places.stream()
+        return Stream.concat(places().stream().map(Place::addresses), Stream.of(soleAddress()))
                 .filter(found -> !found.isEmpty())
                 .findFirst()
                 .orElseThrow(() -> new UserFacingException(
@@ -60,7 +50,27 @@ public final class Resolver {
                                 .formatted(family, whatWasSeen())));
     }
 
-    private List<Address> onDevicesOf(DefaultRoute route) {
+    /** Where the default routes lead, best first. */
+    List<Place> places() {
+        Place onLoopback = new Place("is on lo", usable(Resolver::isOnLoopback));
+        List<Place> places = new ArrayList<>();
+        for (Route route : host.liveRoutes(family)) {
+            String which = places.isEmpty() ? "the default route" : "a later default route";
+            places.add(new Place("is the source of " + which, usable(address -> isSourceOf(route, address))));
+            places.add(new Place("is on the device of " + which, onDevicesOf(route)));
+            // Before the next route: behind an unnumbered uplink, that is often a management port.
+            places.add(onLoopback);
+        }
+        places.add(onLoopback);
+        for (Route route : host.liveRoutes(family.other())) {
+            places.add(new Place("is on the device of the " + family.other() + " default route", onDevicesOf(route)));
+        }
+        return places;
+    }
+
+    record Place(String description, List<Address> addresses) {}
+
+    private List<Address> onDevicesOf(Route route) {
         List<Hop> hops = route.liveHops();
         List<Address> besideGateway =
                 usable(address -> hops.stream().anyMatch(hop -> isOn(hop, address) && reachesGateway(hop, address)));
@@ -86,7 +96,7 @@ public final class Resolver {
         return address.device().kind() == Kind.LOOPBACK;
     }
 
-    private static boolean isSourceOf(DefaultRoute route, Address address) {
+    private static boolean isSourceOf(Route route, Address address) {
         return address.local().equals(route.source());
     }
 

@@ -1,9 +1,9 @@
-package io.nodeaddr.metal;
+package io.nodeaddr.metal.host;
 
 import io.nodeaddr.core.UserFacingException;
 import io.nodeaddr.core.model.IpAddress;
 import io.nodeaddr.core.model.IpFamily;
-import io.nodeaddr.metal.Address.Kind;
+import io.nodeaddr.metal.host.Device.Kind;
 import java.util.List;
 
 /**
@@ -46,7 +46,7 @@ public record ScopeFault(List<Address> subnet) {
     }
 
     /** An air-gapped host may have a default route on a dummy device, which is then its uplink. */
-    private static boolean isInternal(Host host, Address.Device device) {
+    private static boolean isInternal(Host host, Device device) {
         return device.kind() == Kind.LOOPBACK || (device.kind() == Kind.DUMMY && !host.hasDefaultRouteOn(device));
     }
 

@@ -1,4 +1,4 @@
-package io.nodeaddr.metal;
+package io.nodeaddr.metal.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,10 +1,12 @@
-package io.nodeaddr.metal;
+package io.nodeaddr.metal.host;
 
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.model.Cidr;
 import io.nodeaddr.core.model.IpAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -12,6 +14,7 @@ import java.util.Set;
  *
  * @param peer the other end of a point-to-point address; otherwise the same as {@code local}
  * @param scope the kernel's scope, which for IPv4 is whatever it was given, and need not suit the address
+ * @param secondary whether an earlier address of its device has the same subnet
  * @param options the further arguments with which {@code ip address add} makes it as it is: label, lifetimes and so on
  */
 public record Address(
@@ -21,6 +24,7 @@ public record Address(
         int prefixLength,
         String scope,
         State state,
+        boolean secondary,
         List<String> options) {
     private static final Set<String> NARROW_SCOPES = Set.of("link", "host", "nowhere");
 
@@ -31,15 +35,6 @@ public record Address(
         DEPRECATED,
         TENTATIVE,
         DUPLICATE
-    }
-
-    record Device(String name, Kind kind, boolean up) {}
-
-    enum Kind {
-        LOOPBACK,
-        DUMMY,
-        BRIDGE,
-        OTHER
     }
 
     public Address {
@@ -60,12 +55,30 @@ public record Address(
                 && state != State.DUPLICATE;
     }
 
+    /** Why a kubelet cannot count on it, as a clause. That is stricter than {@link #isUsable}. */
+    Optional<String> drawback() {
+        if (!device.up() || !device.hasCarrier()) {
+            return Optional.of(device.up() ? "its device has no carrier" : "its device is down");
+        }
+        if (!hasWideScope()) {
+            return Optional.of("it has scope " + scope);
+        }
+        return state == State.STABLE
+                ? Optional.empty()
+                : Optional.of("it is " + state.name().toLowerCase(Locale.ROOT));
+    }
+
+    /** Whether the address lies in its subnet. A single host says nothing of the network around it. */
+    boolean isBeside(IpAddress other) {
+        return !subnet().isSingleHost() && subnet().contains(other);
+    }
+
     Cidr subnet() {
         return new Cidr(peer, prefixLength);
     }
 
     Address withScope(String newScope) {
-        return new Address(device, local, peer, prefixLength, newScope, state, options);
+        return new Address(device, local, peer, prefixLength, newScope, state, secondary, options);
     }
 
     List<String> addCommand() {
