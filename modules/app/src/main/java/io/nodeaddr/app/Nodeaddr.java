@@ -1,6 +1,7 @@
 package io.nodeaddr.app;
 
 import io.nodeaddr.app.config.ConfigCommand;
+import io.nodeaddr.app.doctor.DoctorCommand;
 import io.nodeaddr.app.explain.ExplainCommand;
 import io.nodeaddr.app.host.HostCommand;
 import io.nodeaddr.app.plan.PlanCommand;
@@ -24,8 +25,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The entry point, and what every command shares: the environment, the terminal and the handling of errors. */
 @Command(
         name = "nodeaddr",
-        description =
-                "Keeps the addresses of Kubernetes Nodes right on OpenStack, AWS, GCE, Azure, CloudStack and vSphere.",
+        description = "Keeps the addresses of Kubernetes Nodes right, on six clouds and on hosts with no cloud API.",
         scope = ScopeType.INHERIT,
         mixinStandardHelpOptions = true,
         versionProvider = Nodeaddr.Version.class,
@@ -34,13 +34,19 @@ import picocli.CommandLine.UnmatchedArgumentException;
         abbreviateSynopsis = true,
         footerHeading = "%nExamples:%n",
         footer = {
+            "  nodeaddr doctor",
             "  nodeaddr plan --cloud-config-secret kube-system/cloud-config",
             "  nodeaddr explain worker-1 --cloud-config cloud.conf"
         })
 public final class Nodeaddr implements Program {
 
-    private static final List<Class<?>> COMMANDS =
-            List.of(PlanCommand.class, ExplainCommand.class, ConfigCommand.class, RunCommand.class, HostCommand.class);
+    private static final List<Class<?>> COMMANDS = List.of(
+            DoctorCommand.class,
+            PlanCommand.class,
+            ExplainCommand.class,
+            ConfigCommand.class,
+            RunCommand.class,
+            HostCommand.class);
 
     private final Map<String, String> variables;
     private final Terminal terminal;

@@ -31,9 +31,10 @@ final class BareMetalHost {
         Ip ip = arguments -> arguments.contains("address") ? DEVICES : arguments.contains("-4") ? ROUTES : "[]";
         List<IpAddress> apiServer = List.of(IpAddress.of(API_SERVER));
         NodeIp answer = NodeIp.choose(HostFacts.read(ip, apiServer), settings, List.of());
+        VagrantCluster.play(terminal);
         terminal.paragraph(
                 "",
-                "An embedded bare-metal host has no cloud to ask. Its kubelet would follow the default route to 10.0.2.15, which is behind NAT. This is what nodeaddr host explain says there.");
+                "Its kubelets have followed the default route to the NAT. This is what nodeaddr host explain says on worker-1.");
         terminal.line("");
         HostExplanation.of(answer, Optional.of(new ApiServer(API_SERVER, Origin.of("kubelet.conf"))), apiServer)
                 .print(terminal);

@@ -65,7 +65,7 @@ final class Demo {
                 terminal.line("");
                 BareMetalHost.play(terminal, ConfFile.empty());
                 terminal.line("");
-                terminal.line("On a real cluster, start with nodeaddr plan.");
+                terminal.line("On a real cluster, start with nodeaddr doctor.");
             }
         }
     }

@@ -53,7 +53,10 @@ class DemoTest {
     @ValueSource(strings = {"openstack", "hosts"})
     void choosesTheNodeIpOfABareMetalHost(String provider) {
         assertThat(Commands.run(0, "demo", "--cloud-provider", provider).replaceAll("\\s+", " "))
-                .contains("192.168.56.10 dropped 3 192.168.56.11 is not a virtual IP", "--node-ip=192.168.56.11");
+                .contains(
+                        "192.168.56.10 dropped 3 192.168.56.11 is not a virtual IP",
+                        "--node-ip=192.168.56.11",
+                        "shared-address (2 Nodes)");
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import com.sun.net.httpserver.HttpServer;
+import io.nodeaddr.app.doctor.Code;
 import io.nodeaddr.controller.node.EventReason;
 import io.nodeaddr.core.config.ConfFile;
 import io.nodeaddr.core.config.Networking;
@@ -57,6 +58,17 @@ class ManualTest {
                 "docs/hosts.md",
                 "(?s)(<!-- host -->\n```\n)(.*?)(?=```)",
                 "$ sudo nodeaddr host explain\n" + output.substring(output.indexOf("The API server")));
+    }
+
+    @Test
+    void theReadmeShowsTheDemosFindingAndTheManualHasEveryCode() throws IOException {
+        String output = Commands.run(0, "demo", "--cloud-provider=hosts");
+
+        checkSample(
+                "doctor",
+                "$ ./nodeaddr doctor\n"
+                        + output.substring(output.indexOf("shared-address"), output.indexOf("\nIts kubelets")));
+        assertThat(read("docs/troubleshooting.md")).contains(quoted(Stream.of(Code.values())));
     }
 
     @Test

@@ -103,6 +103,16 @@ public record Configuration(
         return PROVIDERS.stream().map(CloudProvider::name).toList();
     }
 
+    /** The name of the cloud whose providerID this is. */
+    public static Optional<String> cloudOf(String providerId) {
+        return PROVIDERS.stream()
+                .filter(provider -> !provider.name().equals(HostsProvider.NAME)
+                        && !providerId.isEmpty()
+                        && provider.owns(providerId))
+                .map(CloudProvider::name)
+                .findFirst();
+    }
+
     public static CloudProvider named(String name) {
         return PROVIDERS.stream()
                 .filter(provider ->

@@ -3,12 +3,12 @@ package io.nodeaddr.app.plan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nodeaddr.app.config.Configuration;
+import io.nodeaddr.app.config.NodeNames;
 import io.nodeaddr.app.terminal.Terminal;
 import io.nodeaddr.cloud.Cloud;
 import io.nodeaddr.controller.kube.NodeSelector;
 import io.nodeaddr.controller.kube.NodeView;
 import io.nodeaddr.controller.node.NodeWarning;
-import io.nodeaddr.core.Spelling;
 import io.nodeaddr.core.Text;
 import io.nodeaddr.core.UserFacingException;
 import io.nodeaddr.core.config.ConfFile;
@@ -87,25 +87,14 @@ public final class Planner {
         return nodes.values();
     }
 
-    /** Takes {@code node/NAME} too, as {@code kubectl get -o name} prints it. */
     public NodeView node(String typed) {
-        String name = typed.replaceFirst("^nodes?/", "");
-        NodeView node = nodes.get(name);
-        if (node == null && !selector.takesAll()) {
+        String name = NodeNames.withoutKind(typed);
+        if (!nodes.containsKey(name) && !selector.takesAll()) {
             throw new UserFacingException(
                     "there is no Node %s that matches --node-selector %s. If it is at another site, ask the nodeaddr that serves it."
                             .formatted(Text.quote(name), Text.quote(selector.text())));
         }
-        if (node == null) {
-            String hint = nodes.keySet().stream()
-                    .filter(other -> Text.firstLabel(other).equals(Text.firstLabel(name)))
-                    .findFirst()
-                    .or(() -> Spelling.nearest(name, nodes.keySet()))
-                    .map(meant -> "Did you mean " + Text.quote(meant) + "?")
-                    .orElse("See kubectl get nodes.");
-            throw new UserFacingException("there is no Node %s. %s".formatted(Text.quote(name), hint));
-        }
-        return node;
+        return Objects.requireNonNull(nodes.get(NodeNames.find(name, nodes.keySet())));
     }
 
     public List<Finding> examine(Collection<NodeView> wanted) {

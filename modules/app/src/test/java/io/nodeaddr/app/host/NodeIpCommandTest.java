@@ -80,7 +80,8 @@ class NodeIpCommandTest {
     private Invocation host(String... arguments) {
         HostCommand host = new HostCommand(query -> query.contains("address") ? TWO_NICS : "[]", root);
         return Invocation.printing(terminal -> new CommandLine(new Nodeaddr(Map.of(), terminal))
-                .addSubcommand(host).setCaseInsensitiveEnumValuesAllowed(true)
+                .addSubcommand(host)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .execute(Stream.concat(Stream.of("host"), Stream.of(arguments)).toArray(String[]::new)));
     }
 }

@@ -15,19 +15,25 @@ import tools.jackson.databind.json.JsonMapper;
  * A list that is read page by page and item by item. fabric8 would hold a whole page, and whoever may make a
  * certificate request can make each item a megabyte long.
  */
-record ApiList(String path, int pageSize, String selector) {
+public record ApiList(String path, int pageSize, String selector) {
+    private static final int PAGE_SIZE = 250;
     private static final ObjectReader JSON =
             JsonMapper.shared().reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
     /** Its pages are small enough to arrive within one deadline, however large the requests are. */
-    static final ApiList SERVING_REQUESTS = new ApiList(
+    public static final ApiList SERVING_REQUESTS = new ApiList(
             "/apis/certificates.k8s.io/v1/certificatesigningrequests",
             50,
             parameter("fieldSelector", "spec.signerName=" + SlimCsr.SIGNER));
 
     /** An empty selector takes all. */
-    static ApiList nodes(String labelSelector) {
-        return new ApiList("/api/v1/nodes", 250, parameter("labelSelector", labelSelector));
+    public static ApiList nodes(String labelSelector) {
+        return new ApiList("/api/v1/nodes", PAGE_SIZE, parameter("labelSelector", labelSelector));
+    }
+
+    /** An empty selector takes all. */
+    public static ApiList of(String path, String fieldSelector) {
+        return new ApiList(path, PAGE_SIZE, parameter("fieldSelector", fieldSelector));
     }
 
     /** Returns the list's version, from which a watch can go on. */

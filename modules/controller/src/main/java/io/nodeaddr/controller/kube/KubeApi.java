@@ -9,6 +9,7 @@ import io.nodeaddr.controller.kube.ClusterException.Kind;
 import io.nodeaddr.core.UserFacingException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -91,6 +92,20 @@ public final class KubeApi implements AutoCloseable {
                 }
                 pause(e.retryAfter());
             }
+        }
+    }
+
+    /** Any status may be the kubelet's own, so none is a failure. */
+    ProxyReply proxy(String path, Duration timeout) {
+        Request request = request(path, "*/*")
+                .tag(KubeHttp.Proxied.class, KubeHttp.Proxied.TO_A_KUBELET)
+                .build();
+        try (Response reply = http.execute(request, timeout)) {
+            return ProxyReply.of(reply);
+        } catch (InterruptedIOException e) {
+            return ProxyReply.TIMEOUT;
+        } catch (IOException e) {
+            throw explain(RbacRule.CALL_KUBELETS, e);
         }
     }
 

@@ -69,7 +69,7 @@ final class KubeHttp implements HttpClient.Factory {
      */
     Response execute(Request request, Duration timeout) throws IOException {
         Response response = executeOnce(request, timeout);
-        if (response.code() != 401) {
+        if (!refusesLogin(response)) {
             return response;
         }
         response.close();
@@ -118,10 +118,19 @@ final class KubeHttp implements HttpClient.Factory {
                 : chain.withSslSocketFactory(sockets.factory(), sockets.trustManager());
         Response response = secured.proceed(
                 chain.request().newBuilder().headers(headers.build()).build());
-        if (response.code() == 401) {
+        if (refusesLogin(response)) {
             login.invalidate(credential);
         }
         return response;
+    }
+
+    /** A kubelet's 401 is about the API server's login, and must not run a credential plugin for each Node. */
+    private static boolean refusesLogin(Response response) {
+        return response.code() == 401 && response.request().tag(Proxied.class) == null;
+    }
+
+    enum Proxied {
+        TO_A_KUBELET
     }
 
     private static OkHttpClient.Builder baseClient() {

@@ -4,16 +4,21 @@ import com.google.common.escape.Escaper;
 import com.google.common.net.UrlEscapers;
 import io.fabric8.kubernetes.api.model.certificates.v1.CertificateSigningRequest;
 import io.nodeaddr.core.cert.ServingRequest;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Reads from the API server, for the commands that change nothing. */
 public final class KubeReader {
+    private static final Escaper SEGMENT = UrlEscapers.urlPathSegmentEscaper();
+
     private final KubeApi api;
 
     public KubeReader(KubeApi api) {
@@ -38,22 +43,37 @@ public final class KubeReader {
         return store.values().flatMap(request -> request.pending().stream()).toList();
     }
 
-    /** The decoded data by key, or nothing if there is no such Secret. */
-    public Optional<Map<String, byte[]>> secret(String namespace, String name) {
-        Escaper segment = UrlEscapers.urlPathSegmentEscaper();
-        String path = "/api/v1/namespaces/%s/secrets/%s".formatted(segment.escape(namespace), segment.escape(name));
+    /** Hands over one item at a time. */
+    public void forEach(ApiList list, RbacRule rule, Consumer<JsonNode> action) {
+        list.forEach(api, rule, JsonNode.class, action);
+    }
+
+    /** Nothing if there is no such object. */
+    public Optional<JsonNode> get(RbacRule rule, String path) {
         try {
-            Map<String, byte[]> data = new TreeMap<>();
-            api.read(RbacRule.READ_SECRET, path, body -> JsonMapper.shared().readTree(body))
-                    .path("data")
-                    .forEachEntry(
-                            (key, value) -> data.put(key, Base64.getDecoder().decode(value.asString(""))));
-            return Optional.of(data);
+            return Optional.of(api.read(rule, path, body -> JsonMapper.shared().readTree(body)));
         } catch (ClusterException e) {
             if (e.kind() == ClusterException.Kind.GONE) {
                 return Optional.empty();
             }
             throw e;
         }
+    }
+
+    /** Takes the way that {@code kubectl logs} takes. */
+    public ProxyReply callKubelet(String node, Duration timeout) {
+        return api.proxy("/api/v1/nodes/" + SEGMENT.escape(node) + "/proxy/healthz", timeout);
+    }
+
+    /** The decoded data by key, or nothing if there is no such Secret. */
+    public Optional<Map<String, byte[]>> secret(String namespace, String name) {
+        String path = "/api/v1/namespaces/%s/secrets/%s".formatted(SEGMENT.escape(namespace), SEGMENT.escape(name));
+        return get(RbacRule.READ_SECRET, path).map(secret -> {
+            Map<String, byte[]> data = new TreeMap<>();
+            secret.path("data")
+                    .forEachEntry(
+                            (key, value) -> data.put(key, Base64.getDecoder().decode(value.asString(""))));
+            return data;
+        });
     }
 }

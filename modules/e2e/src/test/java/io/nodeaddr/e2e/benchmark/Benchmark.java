@@ -51,6 +51,9 @@ public final class Benchmark implements Callable<Integer> {
             description = "In place of the benchmark, churn Nodes and fail the cloud for this long, such as 15m.")
     Duration soak;
 
+    @Option(names = "--doctor", description = "In place of the benchmark, time doctor. Give it first, as root.")
+    boolean doctor;
+
     @Option(names = "--program", paramLabel = "FILE", description = "The launcher to measure.")
     Path program = Programs.ROOT.resolve("nodeaddr");
 
@@ -74,7 +77,12 @@ public final class Benchmark implements Callable<Integer> {
             System.err.println("benchmark: " + problem.get() + ".");
             return 1;
         }
-        if (soak == null) {
+        if (doctor) {
+            try (ControlPlane plane = new ControlPlane("--kubelet-preferred-address-types=InternalIP");
+                    Lab lab = new Lab(plane, program.toAbsolutePath())) {
+                new DoctorTrial(lab, nodes).run().print();
+            }
+        } else if (soak == null) {
             measure();
         } else {
             for (String provider : providers) {

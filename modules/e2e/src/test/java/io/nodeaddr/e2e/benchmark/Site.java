@@ -41,7 +41,7 @@ final class Site implements AutoCloseable {
     /** As many as nodeaddr has writers. */
     private static final int WORKERS = 16;
 
-    private static final List<ContainerImage> IMAGES = IntStream.range(0, 50)
+    static final List<ContainerImage> IMAGES = IntStream.range(0, 50)
             .mapToObj(number -> new ContainerImage(
                     List.of(
                             "registry.example.com/team/service-%d@sha256:%064x".formatted(number, number),

@@ -71,6 +71,12 @@ class BareMetalIT {
                 .flatMap(Nodes::internalIps)
                 .containsExactly("192.168.56.11"));
 
+        // With no CNI a kubelet never reports Ready, and doctor asks only those that do.
+        node.installCni();
+        String doctor = lab.kubeconfigFlag(lab.accounts().withRoles("doctor"));
+        eventually(() -> assertThat(lab.nodeaddr("doctor", doctor).exitsWith(2).out())
+                .contains("kubelet-certificate", "has no serving certificate"));
+
         cluster.signServingCertificates();
         Path hosts = lab.scratch().write("hosts", "10.0.2.15 metal-1 metal-2\n192.168.56.11 metal-1\n");
         lab.run(List.of(
@@ -84,6 +90,7 @@ class BareMetalIT {
         eventually(() -> assertThat(cluster.kubectl("get", "--raw=/api/v1/nodes/metal-1/proxy/healthz"))
                 .isEqualTo("ok"));
         assertThat(lab.nodes().get("metal-1").getSpec().getProviderID()).isNull();
+        assertThat(lab.nodeaddr("doctor", doctor).exitsWith(0).out()).contains("10 of 10 checks");
     }
 
     /** Every host has the same NAT address on its first NIC, as under Vagrant. */

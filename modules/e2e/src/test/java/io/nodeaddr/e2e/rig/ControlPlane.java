@@ -29,7 +29,7 @@ public final class ControlPlane implements AutoCloseable {
         this("--disable-admission-plugins=ServiceAccount");
     }
 
-    ControlPlane(String serverFlag) {
+    public ControlPlane(String serverFlag) {
         // Also when the run is interrupted, or this constructor fails.
         Runtime.getRuntime()
                 .addShutdownHook(

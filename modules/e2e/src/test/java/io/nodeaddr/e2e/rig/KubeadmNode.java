@@ -65,6 +65,14 @@ public final class KubeadmNode {
         return network;
     }
 
+    /** Only its settings, which is enough for the Node to become Ready. */
+    public void installCni() throws IOException {
+        Path folder = Path.of("/proc/" + network.process().handle().pid() + "/root/etc/cni/net.d");
+        Files.writeString(
+                Files.createDirectories(folder).resolve("10-test.conflist"),
+                "{\"cniVersion\": \"0.4.0\", \"name\": \"test\", \"plugins\": [{\"type\": \"loopback\"}]}");
+    }
+
     /** What the unit's commands have printed. */
     public String log() {
         return Scratch.read(log);
