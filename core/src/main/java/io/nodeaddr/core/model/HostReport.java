@@ -18,6 +18,6 @@ public record HostReport(
         List<Place> byDefaultRoute)
         implements Report {
 
-    /** @param description what these addresses have in common, such as "is on lo" */
+    /** Addresses with something in common, which the description says, as in "is on lo". */
     public record Place(String description, Set<IpAddress> addresses) {}
 }

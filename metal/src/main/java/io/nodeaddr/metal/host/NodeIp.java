@@ -34,7 +34,7 @@ import java.util.stream.Stream;
  */
 public record NodeIp(List<IpAddress> addresses, List<Verdict> verdicts, boolean isSelected, Optional<String> problem) {
 
-    /** @param earlier the answer that was given last time, which counts as the Node's present InternalIPs */
+    /** The earlier answer counts as the Node's present InternalIPs. */
     public static NodeIp choose(HostFacts facts, ConfFile settings, List<IpAddress> earlier) {
         List<IpFamily> families = facts.apiServer().isEmpty()
                 ? List.of(IpFamily.values())

@@ -22,7 +22,7 @@ public record NodeIpFile(Path path) {
     private static final String HEADER = "# Written by nodeaddr host node-ip, for the device ";
     private static final Pattern SETTING = Pattern.compile("(?:NODE_IP=|node-ip:)\\s*[\"']?([\\p{XDigit}.:, ]*)[\"']?");
 
-    /** @param device the one that had the first address, or empty */
+    /** The last answer, and the device that had its first address. That is empty if it is not known. */
     public record Earlier(List<IpAddress> addresses, String device) {
         public static final Earlier NONE = new Earlier(List.of(), "");
     }

@@ -28,10 +28,10 @@ public record Snapshot(
         return new Snapshot(nodes, List.of(), List.of(), Set.of(), List.of(), Map.of(), Map.of(), List.of());
     }
 
-    /** @param name with its namespace */
+    /** The name includes the namespace. */
     public record Service(String name, List<IpAddress> clusterIps, List<IpAddress> externalIps) {}
 
-    /** @param name with its namespace */
+    /** The name includes the namespace. */
     public record Pod(String name, String node, IpAddress ip) {}
 
     /** Something that could not be read, and the checks that need it. */
