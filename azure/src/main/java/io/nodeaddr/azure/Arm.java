@@ -3,15 +3,19 @@ package io.nodeaddr.azure;
 import static com.google.common.base.Strings.nullToEmpty;
 
 import com.azure.core.http.rest.PagedIterable;
+import com.azure.core.http.rest.Response;
 import com.azure.core.util.Context;
 import com.azure.resourcemanager.compute.models.InstanceViewTypes;
 import com.azure.resourcemanager.network.fluent.NetworkInterfacesClient;
 import com.azure.resourcemanager.network.fluent.PublicIpAddressesClient;
 import com.azure.resourcemanager.network.fluent.models.VirtualNetworkInner;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
 import io.nodeaddr.azure.ArmResource.NetworkInterface;
 import io.nodeaddr.azure.ArmResource.PublicIp;
 import io.nodeaddr.azure.ArmResource.ScaleSet;
 import io.nodeaddr.azure.ArmResource.Vm;
+import io.nodeaddr.cloud.lookup.Pages;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -20,21 +24,21 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * The calls to Resource Manager. What belongs to a uniform scale set has calls of its own, and is in none
+ * One search's calls to Resource Manager. What belongs to a uniform scale set has calls of its own, and is in none
  * of its group's lists. A list is read for as long as {@code more} asks for the next page.
  */
-record Arm(Session session, String nameTag) {
+record Arm(Session session, String nameTag, ComputerNames computerNames, ArmRateLimiter limiter) {
     Optional<Vm> vm(ResourceId ref) {
         InstanceViewTypes view = InstanceViewTypes.INSTANCE_VIEW;
         return ref.scope().isScaleSet()
-                ? session.get(
+                ? get(
                         ResourceType.SET_VMS,
                         ref,
                         vm -> Vm.ofSet(vm, nameTag),
                         context -> session.compute()
                                 .getVirtualMachineScaleSetVMs()
                                 .getWithResponse(ref.group(), ref.name(0), ref.name(1), view, context))
-                : session.get(
+                : get(
                         ResourceType.VMS,
                         ref,
                         vm -> Vm.of(vm, nameTag),
@@ -45,7 +49,7 @@ record Arm(Session session, String nameTag) {
 
     void vms(ListScope scope, Predicate<List<Vm>> more) {
         if (scope.isScaleSet()) {
-            session.list(
+            list(
                     ResourceType.SET_VMS,
                     scope,
                     vm -> Vm.ofSet(vm, nameTag),
@@ -54,27 +58,35 @@ record Arm(Session session, String nameTag) {
                             .getVirtualMachineScaleSetVMs()
                             .list(scope.group(), scope.scaleSet(), null, null, "instanceView", context));
         } else {
-            session.list(
+            ListMultimap<String, ResourceId> names =
+                    MultimapBuilder.hashKeys().arrayListValues(1).build();
+            Predicate<List<Vm>> noteNames = page -> {
+                page.forEach(vm -> names.put(vm.computerName(), vm.ref()));
+                return more.test(page);
+            };
+            if (list(
                     ResourceType.VMS,
                     scope,
                     vm -> Vm.of(vm, nameTag),
-                    more,
+                    noteNames,
                     context -> session.compute()
                             .getVirtualMachines()
-                            .listByResourceGroup(scope.group(), null, null, context));
+                            .listByResourceGroup(scope.group(), null, null, context))) {
+                computerNames.put(scope, names);
+            }
         }
     }
 
     Optional<NetworkInterface> nic(ResourceId ref) {
         return ref.scope().isScaleSet()
-                ? session.get(
+                ? get(
                         ResourceType.SET_VM_NICS,
                         ref,
                         NetworkInterface::of,
                         context -> nics(ref.scope())
                                 .getVirtualMachineScaleSetNetworkInterfaceWithResponse(
                                         ref.group(), ref.name(0), ref.name(1), ref.name(2), null, context))
-                : session.get(
+                : get(
                         ResourceType.NICS,
                         ref,
                         NetworkInterface::of,
@@ -83,7 +95,7 @@ record Arm(Session session, String nameTag) {
     }
 
     void nics(ListScope scope, Predicate<List<NetworkInterface>> more) {
-        session.list(
+        list(
                 scope.isScaleSet() ? ResourceType.SET_NICS : ResourceType.NICS,
                 scope,
                 NetworkInterface::of,
@@ -96,7 +108,7 @@ record Arm(Session session, String nameTag) {
 
     Optional<PublicIp> publicIp(ResourceId ref) {
         return ref.scope().isScaleSet()
-                ? session.get(
+                ? get(
                         ResourceType.SET_VM_PUBLIC_IPS,
                         ref,
                         PublicIp::of,
@@ -110,7 +122,7 @@ record Arm(Session session, String nameTag) {
                                         ref.name(4),
                                         null,
                                         context))
-                : session.get(
+                : get(
                         ResourceType.PUBLIC_IPS,
                         ref,
                         PublicIp::of,
@@ -119,7 +131,7 @@ record Arm(Session session, String nameTag) {
     }
 
     void publicIps(ListScope scope, Predicate<List<PublicIp>> more) {
-        session.list(
+        list(
                 scope.isScaleSet() ? ResourceType.SET_PUBLIC_IPS : ResourceType.PUBLIC_IPS,
                 scope,
                 PublicIp::of,
@@ -161,8 +173,27 @@ record Arm(Session session, String nameTag) {
             all.addAll(page);
             return true;
         };
-        session.list(type, scope, convert, keep, request);
+        list(type, scope, convert, keep, request);
         return all;
+    }
+
+    private <M, T extends ArmResource> Optional<T> get(
+            ResourceType type, ResourceId ref, Function<M, T> convert, Function<Context, Response<M>> request) {
+        return limiter.call(ref.group(), () -> session.get(type, ref, convert, request));
+    }
+
+    /** Returns whether the last page was read. */
+    private <M, T> boolean list(
+            ResourceType type,
+            ListScope scope,
+            Function<M, T> convert,
+            Predicate<List<T>> more,
+            Function<Context, PagedIterable<M>> request) {
+        return Pages.read(
+                type.permission() + " in " + scope,
+                link -> limiter.call(
+                        "lists of " + scope.group(), () -> session.page(type, scope, link, convert, request)),
+                more);
     }
 
     private NetworkInterfacesClient nics(ListScope scope) {

@@ -17,7 +17,7 @@ final class ArmRateLimiter {
     private final RateLimiter rateLimiter = RateLimiter.create(CALLS_PER_SECOND);
     private final Map<String, CircuitBreaker> breakers = new ConcurrentHashMap<>();
 
-    /** Each series has a circuit breaker, so that a group that the login may not read stops no other. */
+    /** Each series of requests has a circuit breaker, so that a group that the login may not read stops no other. */
     <T> T call(String series, Supplier<T> request) {
         return breakers.computeIfAbsent(series, unused -> new CircuitBreaker(FAILURES_IN_A_ROW))
                 .call(() -> {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 
 /** One Azure subscription. */
 final class AzureCloud implements Cloud {
@@ -20,16 +21,17 @@ final class AzureCloud implements Cloud {
 
     private final AzureConfig config;
     private final Http http;
-    private final Arm arm;
+    private final Supplier<Arm> newArm;
     private final InstanceFinder finder;
 
     AzureCloud(AzureConfig config, String nameTag, CloudCalls calls, InstantSource clock) {
         this.config = config;
         this.http = new Http(config.transport());
-        this.arm = new Arm(
-                new Session(config.cluster().subscription(), config.cloud(), config.credential(), http, calls, clock),
-                nameTag);
-        this.finder = new InstanceFinder(arm, config.cluster());
+        Session session =
+                new Session(config.cluster().subscription(), config.cloud(), config.credential(), http, calls, clock);
+        ComputerNames computerNames = new ComputerNames(clock);
+        this.newArm = () -> new Arm(session, nameTag, computerNames, new ArmRateLimiter());
+        this.finder = new InstanceFinder(newArm, config.cluster());
     }
 
     @Override
@@ -40,7 +42,7 @@ final class AzureCloud implements Cloud {
     @Override
     public String logIn() {
         ClusterScope cluster = config.cluster();
-        arm.vm(new ResourceId(cluster.subscription(), cluster.group(), List.of(CHECK_NAME)));
+        newArm.get().vm(new ResourceId(cluster.subscription(), cluster.group(), List.of(CHECK_NAME)));
         return "%s, subscription %s, resource group %s"
                 .formatted(config.credential().title(), cluster.subscription(), cluster.group());
     }
@@ -54,7 +56,9 @@ final class AzureCloud implements Cloud {
         if (config.cluster().hasUniformSets()) {
             List<ScaleSet> sets = new ArrayList<>();
             tried.add(Permission.tried(
-                    ResourceType.SCALE_SETS.permission(), true, () -> sets.addAll(arm.uniformSets(group))));
+                    ResourceType.SCALE_SETS.permission(),
+                    true,
+                    () -> sets.addAll(newArm.get().uniformSets(group))));
             sets.stream()
                     .limit(1)
                     .forEach(set -> tried.addAll(tryLists(
@@ -66,12 +70,12 @@ final class AzureCloud implements Cloud {
 
     @Override
     public List<Network> networks() {
-        return arm.subnets(config.networks()).stream()
+        return newArm.get().subnets(config.networks()).stream()
                 .map(InstanceMapper::network)
                 .toList();
     }
 
-    /** Nothing that can change is kept: each NIC names its own subnet. */
+    /** Each NIC names its own subnet, and {@link ComputerNames} is renewed by the sweep's own list. */
     @Override
     public void expireCaches() {}
 
@@ -82,8 +86,9 @@ final class AzureCloud implements Cloud {
 
     private List<Permission> tryLists(ListScope scope, ResourceType vms, ResourceType nics, ResourceType publicIps) {
         return List.of(
-                Permission.tried(vms.permission(), true, () -> arm.vms(scope, page -> false)),
-                Permission.tried(nics.permission(), true, () -> arm.nics(scope, page -> false)),
-                Permission.tried(publicIps.permission(), true, () -> arm.publicIps(scope, page -> false)));
+                Permission.tried(vms.permission(), true, () -> newArm.get().vms(scope, page -> false)),
+                Permission.tried(nics.permission(), true, () -> newArm.get().nics(scope, page -> false)),
+                Permission.tried(
+                        publicIps.permission(), true, () -> newArm.get().publicIps(scope, page -> false)));
     }
 }

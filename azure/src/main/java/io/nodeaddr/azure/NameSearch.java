@@ -1,110 +1,187 @@
 package io.nodeaddr.azure;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.MultimapBuilder;
-import com.google.common.collect.SetMultimap;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
+import io.nodeaddr.azure.ArmResource.ScaleSet;
 import io.nodeaddr.azure.ArmResource.Vm;
 import io.nodeaddr.cloud.CloudException;
 import io.nodeaddr.cloud.lookup.Candidates;
-import io.nodeaddr.cloud.lookup.Uuids;
+import io.nodeaddr.cloud.lookup.ListOrGet;
+import io.nodeaddr.cloud.lookup.Matched;
+import io.nodeaddr.cloud.lookup.Search;
+import io.nodeaddr.core.Text;
 import io.nodeaddr.core.model.Lookup.Match;
 import io.nodeaddr.core.model.NodeIdentity;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Finds the VMs of Nodes without a providerID, in one resource group. It must list them: only the computer name ties
- * a scale set's VM to its Node, and no call filters by that.
+ * Finds the VMs of Nodes without a providerID, in one resource group. A name decides only once every VM that could
+ * share it has been read. For a few Nodes that takes some gets, and otherwise the lists.
  */
 final class NameSearch {
+    static final String GROUP_LABEL = "kubernetes.azure.com/resource-group";
+
     /** A uniform scale set appends the VM's number to its prefix, as this many base-36 digits. */
     private static final int DIGITS = 6;
 
-    private static final Pattern REGIONAL_NAME = Pattern.compile("[^.]+\\.([^.]+)\\.cloudapp\\.azure\\.com");
+    private static final Pattern NUMBERED = Pattern.compile("(.*)([0-9a-z]{" + DIGITS + "})");
 
-    private final Set<String> keys = new HashSet<>();
-    private final SetMultimap<String, Vm> byKey =
-            MultimapBuilder.hashKeys().hashSetValues(1).build();
+    private final Arm arm;
+    private final ListScope group;
+    private final Set<NodeIdentity> unmatched;
+    private final NameCandidates candidates;
+    private final Matching matching;
+    private final Supplier<VmSearch> newVmSearch;
+    private final Supplier<List<ScaleSet>> uniformSets;
+    private boolean isGroupListed;
 
-    /** Makes the calls, and throws if one fails: a list that was not read could hide a VM of the same name. */
-    NameSearch(Arm arm, ListScope group, boolean hasUniformSets, List<NodeIdentity> nodes) {
-        Set<String> prefixes = new HashSet<>();
-        for (NodeIdentity node : nodes) {
-            String label = Candidates.labelOf(node.name());
-            keys.add(label);
-            keys.addAll(uuidsOf(node));
-            prefixes.add(label.substring(0, Math.max(0, label.length() - DIGITS)));
-        }
-        keys.remove("");
-        arm.vms(group, this::keep);
-        if (hasUniformSets) {
-            arm.uniformSets(group).stream()
-                    .filter(set -> prefixes.contains(set.prefix()))
-                    .forEach(set -> arm.vms(set.scope(), this::keep));
-        }
+    NameSearch(
+            Arm arm,
+            ListScope group,
+            boolean hasUniformSets,
+            List<NodeIdentity> nodes,
+            Matching matching,
+            Supplier<VmSearch> newVmSearch) {
+        this.arm = arm;
+        this.group = group;
+        this.unmatched = new LinkedHashSet<>(nodes);
+        this.candidates = new NameCandidates(nodes);
+        this.matching = matching;
+        this.newVmSearch = newVmSearch;
+        this.uniformSets = Suppliers.memoize(() -> hasUniformSets ? arm.uniformSets(group) : List.of());
     }
 
-    /** The VM whose name and ID are both the Node's. It takes one request, where the lists can take half a minute. */
-    static Optional<Vm> getByName(Arm arm, ListScope group, NodeIdentity node) {
-        if (node.systemUuid().isEmpty() || !ResourceId.NAME.matcher(node.name()).matches()) {
-            return Optional.empty();
-        }
+    /** A list that fails could hide a VM of the same name, so it leaves the unmatched Nodes unknown. */
+    void run(Search search) {
+        search.attempt(unmatched, () -> {
+            if (unmatched.size() <= ListOrGet.FEW) {
+                tryGets();
+            }
+            listGroup();
+            for (ScaleSet set : setsOfUnmatched()) {
+                list(set.scope());
+            }
+            passOn(best -> true);
+            for (NodeIdentity node : unmatched) {
+                Candidates<Vm> best = matching.best(candidates, node);
+                search.answer(
+                        node,
+                        best.missingOrAmbiguous(
+                                () -> notFound(node), vm -> vm.ref().toString()));
+            }
+        });
+    }
+
+    private void tryGets() {
         try {
-            return arm.vm(new ResourceId(group.subscription(), group.group(), List.of(node.name())))
-                    .filter(vm -> uuidsOf(node).contains(vm.uuid()));
+            get(name -> Stream.of(name)
+                    .filter(ResourceId.NAME.asMatchPredicate())
+                    .map(valid -> new ResourceId(group.subscription(), group.group(), List.of(valid))));
+            get(this::inUniformSets);
+            arm.computerNames().in(group).ifPresentOrElse(vms -> get(name -> vms.get(name).stream()), this::listGroup);
+            passOn(best -> best.match() == Match.NAME);
         } catch (CloudException e) {
-            return Optional.empty(); // the lists decide, or report the failure
+            if (!ListOrGet.mayGetAfter(e)) {
+                throw e;
+            }
         }
     }
 
-    Candidates<Vm> match(NodeIdentity node) {
-        return Candidates.among(
-                byKey.get(Candidates.labelOf(node.name())).stream()
-                        .filter(vm -> !isElsewhere(node, vm))
-                        .toList(),
-                vm -> vm.name().equalsIgnoreCase(node.name())
-                        || vm.computerName().equalsIgnoreCase(node.name()),
-                () -> matchSystemUuid(node).instances());
-    }
-
-    Candidates<Vm> matchSystemUuid(NodeIdentity node) {
-        return new Candidates<>(
-                uuidsOf(node).stream()
-                        .flatMap(uuid ->
-                                byKey.get(uuid).stream().filter(vm -> vm.uuid().equals(uuid)))
-                        .distinct()
-                        .toList(),
-                Match.SYSTEM_UUID);
-    }
-
-    /** Whether the Node's domain names another region than the VM's, or is not that of the VM's computer name. */
-    private static boolean isElsewhere(NodeIdentity node, Vm vm) {
-        String name = Ascii.toLowerCase(node.name());
-        Matcher regional = REGIONAL_NAME.matcher(name);
-        return regional.matches()
-                ? !regional.group(1).equals(vm.location())
-                : name.contains(".")
-                        && vm.computerName().contains(".")
-                        && !name.equals(vm.computerName())
-                        && !name.equals(vm.name());
-    }
-
-    private boolean keep(List<Vm> page) {
-        for (Vm vm : page) {
-            Stream.of(Candidates.labelOf(vm.name()), Candidates.labelOf(vm.computerName()), vm.uuid())
-                    .filter(keys::contains)
-                    .forEach(key -> byKey.put(key, vm));
+    /** Reads the VMs that the function gives for the name of each unmatched Node. */
+    private void get(Function<String, Stream<ResourceId>> vmsNamed) {
+        for (NodeIdentity node : List.copyOf(unmatched)) {
+            vmsNamed.apply(Ascii.toLowerCase(node.name()))
+                    .forEach(ref -> add(arm.vm(ref).stream().toList(), newVmSearch.get()));
         }
-        return true;
     }
 
-    private static List<String> uuidsOf(NodeIdentity node) {
-        String uuid = Ascii.toLowerCase(node.systemUuid());
-        return List.of(uuid, Uuids.swapped(uuid));
+    private Stream<ResourceId> inUniformSets(String name) {
+        Matcher parts = NUMBERED.matcher(Candidates.labelOf(name));
+        if (!parts.matches()) {
+            return Stream.empty();
+        }
+        String number = String.valueOf(Long.parseLong(parts.group(2), Character.MAX_RADIX));
+        return uniformSets.get().stream()
+                .filter(set -> set.prefix().equals(parts.group(1)))
+                .map(set -> new ResourceId(
+                        group.subscription(), group.group(), List.of(set.ref().name(), number)));
+    }
+
+    private List<ScaleSet> setsOfUnmatched() {
+        Set<String> prefixes = unmatched.stream()
+                .map(node -> Candidates.labelOf(node.name()))
+                .map(label -> label.substring(0, Math.max(0, label.length() - DIGITS)))
+                .collect(Collectors.toSet());
+        return prefixes.isEmpty()
+                ? List.of()
+                : uniformSets.get().stream()
+                        .filter(set -> prefixes.contains(set.prefix()))
+                        .toList();
+    }
+
+    private void listGroup() {
+        if (!isGroupListed && !unmatched.isEmpty()) {
+            list(group);
+            isGroupListed = true;
+        }
+    }
+
+    private void list(ListScope scope) {
+        VmSearch parts = newVmSearch.get();
+        parts.expect(unmatched.size());
+        try {
+            arm.vms(scope, page -> {
+                add(page, parts);
+                return !unmatched.isEmpty();
+            });
+        } finally {
+            parts.expect(0);
+        }
+    }
+
+    /** Passes on the Nodes that these VMs are certain to belong to. */
+    private void add(List<Vm> vms, VmSearch parts) {
+        List<Matched<Vm>> certain = new ArrayList<>();
+        for (Vm vm : vms) {
+            candidates.add(vm).stream()
+                    .filter(unmatched::remove)
+                    .forEach(node -> certain.add(new Matched<>(node, vm, Match.NAME)));
+        }
+        parts.addRead(certain);
+    }
+
+    /** Passes on the Nodes that exactly one VM fits. */
+    private void passOn(Predicate<Candidates<Vm>> isEnough) {
+        ListMultimap<ListScope, Matched<Vm>> byScope = ArrayListMultimap.create();
+        for (NodeIdentity node : List.copyOf(unmatched)) {
+            Candidates<Vm> best = matching.best(candidates, node);
+            best.only().filter(vm -> isEnough.test(best)).ifPresent(vm -> {
+                unmatched.remove(node);
+                byScope.put(vm.ref().scope(), new Matched<>(node, vm, best.match()));
+            });
+        }
+        Multimaps.asMap(byScope).values().forEach(nodes -> newVmSearch.get().addRead(nodes));
+    }
+
+    private String notFound(NodeIdentity node) {
+        return "no VM in %s has the name or computer name %s. For another group, label the Node %s=GROUP"
+                .formatted(group, Text.quote(node.name()), GROUP_LABEL);
+    }
+
+    interface Matching {
+        Candidates<Vm> best(NameCandidates candidates, NodeIdentity node);
     }
 }

@@ -31,7 +31,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** The SDK's clients. Each of their requests gets a token, and goes through {@link CloudCalls}. */
@@ -98,14 +97,14 @@ final class Session {
         }
     }
 
-    /** Reads pages for as long as {@code wantsMore} asks for the next. */
-    <M, T> void list(
+    /** Reads the page that the link leads to, or the first if the link is empty. */
+    <M, T> Pages.Page<T> page(
             ResourceType type,
             ListScope scope,
+            String link,
             Function<M, T> convert,
-            Predicate<List<T>> wantsMore,
             Function<Context, PagedIterable<M>> request) {
-        Function<String, Pages.Page<T>> fetch = link -> call(type, scope, scope.toString(), true, context -> {
+        return call(type, scope, scope.toString(), true, context -> {
             PagedIterable<M> list = request.apply(context);
             PagedResponse<M> page = (link.isEmpty() ? list.iterableByPage() : list.iterableByPage(link))
                     .iterator()
@@ -113,7 +112,6 @@ final class Session {
             return new Pages.Page<>(
                     page.getValue().stream().map(convert).toList(), nullToEmpty(page.getContinuationToken()));
         });
-        Pages.read(type.permission() + " in " + scope, fetch, wantsMore);
     }
 
     private <T> T call(

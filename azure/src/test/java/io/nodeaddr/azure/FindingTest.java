@@ -97,7 +97,7 @@ class FindingTest extends AgainstFakeAzure {
         for (String name : List.of("renamed", "worker-0", "worker-0.example.test")) {
             Lookup.Found found = (Lookup.Found) find(connect(), new NodeIdentity(name, "", systemUuid));
             assertThat(found.instance().providerId()).isEqualTo(fake.providerId(own));
-            assertThat(found.match()).isEqualTo(Match.SYSTEM_UUID);
+            assertThat(found.match()).isEqualTo(name.equals("worker-0") ? Match.NAME : Match.SYSTEM_UUID);
         }
     }
 

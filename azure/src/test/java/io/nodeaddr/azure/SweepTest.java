@@ -5,19 +5,27 @@ import static io.nodeaddr.testkit.Clouds.find;
 import static io.nodeaddr.testkit.Clouds.instanceOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.nodeaddr.cloud.Cloud;
 import io.nodeaddr.core.model.Lookup;
 import io.nodeaddr.core.model.NodeIdentity;
 import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Reply;
 import io.nodeaddr.testkit.azure.Placement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What many Nodes cost, with pages of 1,000. */
 class SweepTest extends AgainstFakeAzure {
@@ -41,6 +49,34 @@ class SweepTest extends AgainstFakeAzure {
         });
         assertThat(reads()).hasSize(reads);
         assertThat(fake.requests()).hasSizeLessThanOrEqualTo(200);
+    }
+
+    /** The last page of VMs comes only after a Node has its answer, which takes a NIC list and an address list. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aNodeIsAnsweredWhileTheListsGoOn(boolean hasProviderId) {
+        fake.pageSize(10);
+        Set<NodeIdentity> nodes = IntStream.range(0, 20)
+                .mapToObj(number -> fake.add(member("vm", number)))
+                .map(vm -> hasProviderId
+                        ? byId(vm)
+                        : new NodeIdentity(vm.name(), "", vm.uuid().toString()))
+                .collect(Collectors.toSet());
+        CountDownLatch firstAnswer = new CountDownLatch(1);
+        fake.fault((request, reply) -> fake.isLaterPage(request)
+                        && request.path().endsWith("/virtualMachines")
+                        && !Uninterruptibles.awaitUninterruptibly(firstAnswer, Duration.ofSeconds(10))
+                ? fake.throttled()
+                : reply);
+        Queue<Lookup> answers = new ConcurrentLinkedQueue<>();
+
+        connect().find(nodes, (node, lookup) -> {
+            answers.add(lookup);
+            firstAnswer.countDown();
+        });
+
+        assertThat(answers).hasSize(20).hasOnlyElementsOfType(Lookup.Found.class);
+        assertThat(reads()).hasSize(2 + 4 + 2);
     }
 
     @Test

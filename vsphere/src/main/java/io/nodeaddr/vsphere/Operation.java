@@ -16,7 +16,7 @@ enum Operation {
     LIST_NETWORKS("listing networks"),
     LIST_VMS("listing VMs"),
     LIST_VM_NAMES("listing the names of VMs"),
-    FIND_VM("finding a VM by its UUID"),
+    FIND_VM("finding a VM by its UUID or host name"),
     GET_VMS("reading VMs"),
     GET_DEVICES("reading the devices and metadata of VMs"),
     GET_ANCESTORS("reading hosts, folders and port groups"),

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -94,21 +95,16 @@ final class Vcenter implements AutoCloseable {
     }
 
     List<Vm> withUuid(String uuid) {
-        List<MoRef> found = new ArrayList<>();
-        for (MoRef container : containers()) {
-            String arguments = (connection.datacenters().isEmpty() ? "" : container.as("datacenter"))
-                    + Xml.tag("uuid", uuid)
-                    + Xml.tag("vmSearch", "true");
-            soap.inSession(session -> session.call(
-                            Operation.FIND_VM,
-                            "FindAllByUuid",
-                            session.service("searchIndex") + arguments,
-                            Set.of(uuid),
-                            object -> {}))
-                    .all("returnval")
-                    .forEach(vm -> found.add(vm.ref().orElseThrow(() -> soap.malformed(Operation.FIND_VM))));
-        }
-        return vms(found);
+        return searchIndex("FindAllByUuid", "uuid", uuid);
+    }
+
+    /** Windows reports its name in upper case. The index may know other names too, so each VM's own is checked. */
+    List<Vm> withHostName(String name) {
+        return Stream.of(name, name.toUpperCase(Locale.ROOT))
+                .flatMap(spelling -> searchIndex("FindAllByDnsName", "dnsName", spelling).stream())
+                .distinct()
+                .filter(vm -> vm.hostName().equalsIgnoreCase(name))
+                .toList();
     }
 
     List<Vm> vms(Collection<MoRef> refs) {
@@ -155,6 +151,24 @@ final class Vcenter implements AutoCloseable {
         List<String> names = connection.datacenters();
         return (names.isEmpty() ? "" : Text.printable("datacenter " + Text.list(names)) + " of ") + "vCenter "
                 + connection.server();
+    }
+
+    private List<Vm> searchIndex(String method, String parameter, String value) {
+        List<MoRef> found = new ArrayList<>();
+        for (MoRef container : containers()) {
+            String arguments = (connection.datacenters().isEmpty() ? "" : container.as("datacenter"))
+                    + Xml.tag(parameter, value)
+                    + Xml.tag("vmSearch", "true");
+            soap.inSession(session -> session.call(
+                            Operation.FIND_VM,
+                            method,
+                            session.service("searchIndex") + arguments,
+                            Set.of(value),
+                            object -> {}))
+                    .all("returnval")
+                    .forEach(vm -> found.add(vm.ref().orElseThrow(() -> soap.malformed(Operation.FIND_VM))));
+        }
+        return vms(found);
     }
 
     private List<MoRef> containers() {

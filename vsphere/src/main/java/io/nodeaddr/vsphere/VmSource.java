@@ -37,6 +37,8 @@ final class VmSource implements InstanceSource<VmSource.VcenterVm> {
     private final ListMultimap<NodeIdentity, LookupKey> keysByNode = ArrayListMultimap.create();
     private final BatchCache<VcenterSearch, Multimap<LookupKey, MoRef>> names =
             BatchCache.blocking(unused -> this::listNames);
+    private final BatchCache<LookupKey, ListMultimap<VcenterSearch, Vm>> byHostName =
+            BatchCache.blocking(unused -> this::searchIndexes);
     private final Set<VcenterSearch> fullyListed = new HashSet<>();
     private boolean hasHiddenVms;
 
@@ -158,9 +160,21 @@ final class VmSource implements InstanceSource<VmSource.VcenterVm> {
     }
 
     private List<Vm> vmsWith(VcenterSearch vcenter, LookupKey key) {
-        return key.isId()
-                ? vcenter.api().withUuid(key.value())
-                : vcenter.api().vms(names.get(vcenter).get(key));
+        if (key.isId()) {
+            return vcenter.api().withUuid(key.value());
+        }
+        // The index has what VMware Tools report, so it may lack a VM that is off. That matters only if none is on.
+        if (key.type() == LookupKey.Type.HOST_NAME
+                && byHostName.get(key).values().stream().anyMatch(vm -> vm.poweredOn() && mayBeANode(vm))) {
+            return byHostName.get(key).get(vcenter);
+        }
+        return vcenter.api().vms(names.get(vcenter).get(key));
+    }
+
+    private ListMultimap<VcenterSearch, Vm> searchIndexes(LookupKey hostName) {
+        ListMultimap<VcenterSearch, Vm> found = ArrayListMultimap.create();
+        vcenters.forEach(vcenter -> found.putAll(vcenter, vcenter.api().withHostName(hostName.value())));
+        return found;
     }
 
     private Multimap<LookupKey, MoRef> listNames(VcenterSearch vcenter) {

@@ -51,6 +51,19 @@ class FindingTest extends AgainstFakeVsphere {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"node", "NODE"})
+    void aHostNameCostsNoListAndALookAlikeStillHolds(String spelling) {
+        NodeIdentity node = new NodeIdentity("node", "", "");
+        fake.set(vm, "guest.hostName", spelling);
+        assertFound(findAmong(0, node), Match.NAME);
+
+        fake.set(fake.add(Machine.named("clone")), "guest.hostName", "node");
+
+        assertThat(findAmong(0, node)).isInstanceOf(Lookup.Ambiguous.class);
+        assertThat(fake.requests()).noneMatch(request -> request.body().contains("<type>VirtualMachine</type><rec"));
+    }
+
+    @ParameterizedTest
     @ValueSource(ints = {0, 20})
     void aCopyWithTheSameUuidCountsOnlyWhileItRuns(int others) {
         Machine copy = fake.add(Machine.named("copy").stopped());

@@ -87,12 +87,16 @@ final class Inventory {
                 : inside.map(Inventory::idOf).toList();
     }
 
-    List<String> withUuid(String container, String uuid) {
+    /** The property is {@code config.uuid} or {@code guest.hostName}. */
+    List<String> vmsWith(String container, String property, String value) {
+        Function<Machine, String> own = property.equals("config.uuid")
+                ? machine -> machine.uuid().toString()
+                : machine -> machine.running() ? machine.name() : "";
         return machines.stream()
                 .filter(machine -> !container.equals("datacenter-2"))
                 .filter(machine -> overridesOf(machine)
-                        .getOrDefault("config.uuid", machine.uuid().toString())
-                        .equals(uuid))
+                        .getOrDefault(property, own.apply(machine))
+                        .equals(value))
                 .map(Inventory::idOf)
                 .toList();
     }

@@ -84,17 +84,21 @@ public final class SoapApi {
                 session.put(view, inventory.within(text(call, "container"), text(call, "type")));
                 yield response(method, Inventory.reference("returnval", view));
             }
-            case "FindAllByUuid" ->
-                response(
-                        method,
-                        inventory.withUuid(text(call, "datacenter"), text(call, "uuid")).stream()
-                                .map(id -> Inventory.reference("returnval", id))
-                                .collect(joining()));
+            case "FindAllByUuid" -> found(call, "config.uuid", text(call, "uuid"));
+            case "FindAllByDnsName" -> found(call, "guest.hostName", text(call, "dnsName"));
             case "DestroyView" -> done(method, session.remove(text(call, "_this")));
             case "CancelRetrievePropertiesEx" -> done(method, session.remove(text(call, "token")));
             case "Logout" -> done(method, sessions.remove(request.header("Cookie")));
             default -> fault("MethodNotFound", "");
         };
+    }
+
+    private Reply found(Element call, String property, String value) {
+        return response(
+                call.getLocalName(),
+                inventory.vmsWith(text(call, "datacenter"), property, value).stream()
+                        .map(id -> Inventory.reference("returnval", id))
+                        .collect(joining()));
     }
 
     private static Reply done(String method, @Nullable Object removed) {

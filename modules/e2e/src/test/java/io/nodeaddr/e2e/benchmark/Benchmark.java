@@ -46,6 +46,12 @@ public final class Benchmark implements Callable<Integer> {
     int strangers;
 
     @Option(
+            names = "--scale-sets",
+            paramLabel = "N",
+            description = "On Azure, spread the VMs over N uniform scale sets.")
+    int scaleSets;
+
+    @Option(
             names = "--soak",
             paramLabel = "DURATION",
             description = "In place of the benchmark, churn Nodes and fail the cloud for this long, such as 15m.")
@@ -102,6 +108,7 @@ public final class Benchmark implements Callable<Integer> {
                     .put("addresses_only", addressesOnly)
                     .put("nodes", nodes)
                     .put("strangers", strangers)
+                    .put("scale_sets", provider.equals("azure") ? scaleSets : 0)
                     .put("cpus", Runtime.getRuntime().availableProcessors())
                     .seconds("floor", floor.join());
             inNewCluster(provider, site -> new Trial(site, figures).run());
@@ -127,7 +134,7 @@ public final class Benchmark implements Callable<Integer> {
     private void inNewCluster(String provider, Work work) throws Exception {
         try (ControlPlane plane = new ControlPlane();
                 Lab lab = new Lab(plane, program.toAbsolutePath());
-                Site site = new Site(lab, provider, addressesOnly, nodes, strangers)) {
+                Site site = new Site(lab, provider, addressesOnly, nodes, strangers, scaleSets)) {
             work.run(site);
         }
     }

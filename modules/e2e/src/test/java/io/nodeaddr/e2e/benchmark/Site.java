@@ -1,5 +1,6 @@
 package io.nodeaddr.e2e.benchmark;
 
+import com.google.common.base.Strings;
 import io.fabric8.kubernetes.api.model.ContainerImage;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeBuilder;
@@ -18,6 +19,8 @@ import io.nodeaddr.testkit.FakeCloud;
 import io.nodeaddr.testkit.Machine;
 import io.nodeaddr.testkit.Machine.Port;
 import io.nodeaddr.testkit.Reply;
+import io.nodeaddr.testkit.azure.FakeAzure;
+import io.nodeaddr.testkit.azure.Placement;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
@@ -54,12 +57,14 @@ final class Site implements AutoCloseable {
     final boolean addressesOnly;
     final List<Machine> workers;
 
+    private final int scaleSets;
     private final Map<String, Long> rightSince = new ConcurrentHashMap<>();
     private final ExecutorService threads = Executors.newFixedThreadPool(WORKERS);
     private final SharedIndexInformer<Node> watch;
     private @Nullable Probes probes;
 
-    Site(Lab lab, String provider, boolean addressesOnly, int nodes, int strangers) {
+    Site(Lab lab, String provider, boolean addressesOnly, int nodes, int strangers, int scaleSets) {
+        this.scaleSets = provider.equals("azure") ? scaleSets : 0;
         this.lab = lab;
         this.addressesOnly = addressesOnly;
         if (addressesOnly) {
@@ -71,7 +76,7 @@ final class Site implements AutoCloseable {
             String address = "10.20." + number / 250 + "." + (number % 250 + 2);
             cloud.add(Machine.named("stranger-" + number, Port.on("elsewhere", address)));
         }
-        workers = IntStream.range(0, nodes).mapToObj(Machine::worker).toList();
+        workers = IntStream.range(0, nodes).mapToObj(this::worker).toList();
         forEachWorker(this::join);
         // Only nodeaddr sets these labels, so a Node costs the watch nothing until then.
         watch = lab.admin().nodes().withLabel(addressesOnly ? MANAGED : ZONE).inform(new Witness());
@@ -96,9 +101,27 @@ final class Site implements AutoCloseable {
         return Objects.requireNonNull(probes);
     }
 
-    /** In addresses-only mode the CCM has done its part, and nodeaddr's own taint remains. */
+    /** In a uniform scale set, a machine is named by the set's prefix and its number, as six base-36 digits. */
+    Machine worker(int number) {
+        Machine plain = Machine.worker(number);
+        return scaleSets <= 0
+                ? plain
+                : Machine.named(
+                        "set" + number % scaleSets + "-" + Strings.padStart(Integer.toString(number, 36), 6, '0'),
+                        plain.ports().toArray(Port[]::new));
+    }
+
     void join(Machine machine) {
-        cloud.add(machine);
+        join(machine, machine.uuid().toString());
+    }
+
+    /** In addresses-only mode the CCM has done its part, and nodeaddr's own taint remains. */
+    void join(Machine machine, String systemUuid) {
+        if (scaleSets > 0 && cloud instanceof FakeAzure azure) {
+            azure.add(machine, Placement.uniform(machine.name().replaceFirst("-.*", "")));
+        } else {
+            cloud.add(machine);
+        }
         NodeBuilder node = addressesOnly
                 ? Nodes.running(cloud, machine)
                         .editSpec()
@@ -109,7 +132,7 @@ final class Site implements AutoCloseable {
                 .register(node.editStatus()
                         .withImages(IMAGES)
                         .withNewNodeInfo()
-                        .withSystemUUID(machine.uuid().toString())
+                        .withSystemUUID(systemUuid)
                         .endNodeInfo()
                         .endStatus());
     }

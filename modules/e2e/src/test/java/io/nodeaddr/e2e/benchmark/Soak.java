@@ -69,7 +69,7 @@ final class Soak {
         Machine oldest = members.remove();
         site.lab.nodes().delete(site.cloud.nodeName(oldest));
         site.cloud.remove(oldest);
-        Machine next = Machine.worker((site.workers.size() + replaced++) % MACHINES_WITH_AN_ADDRESS);
+        Machine next = site.worker((site.workers.size() + replaced++) % MACHINES_WITH_AN_ADDRESS);
         site.join(next);
         members.add(next);
     }

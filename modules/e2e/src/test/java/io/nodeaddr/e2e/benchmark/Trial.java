@@ -49,6 +49,7 @@ final class Trial {
         startUp();
         figures.seconds("later_join", median(this::laterJoin)).seconds("drift_repair", median(this::drift));
         sweep();
+        figures.seconds("join_by_name_alone", joinByNameAlone());
         joinDuringSweep();
         heartbeats();
         figures.mebibytes("peak_rss", footprint.peakResidentBytes()).seconds("total_cpu", footprint.cpu());
@@ -80,8 +81,13 @@ final class Trial {
     }
 
     private Duration join() {
-        Machine machine = Machine.worker(site.workers.size() + joined++);
+        Machine machine = site.worker(site.workers.size() + joined++);
         return site.timeUntilRight(List.of(machine), () -> site.join(machine));
+    }
+
+    private Duration joinByNameAlone() {
+        Machine machine = site.worker(site.workers.size() + joined++);
+        return site.timeUntilRight(List.of(machine), () -> site.join(machine, ""));
     }
 
     /** Another Node each time, since a second overwrite of one Node is repaired slowly on purpose. */
