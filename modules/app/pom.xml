@@ -116,6 +116,19 @@
           </execution>
         </executions>
       </plugin>
+      <!-- So that run starts without reading annotations and testing conditions. -->
+      <plugin>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-maven-plugin</artifactId>
+        <version>${spring-boot.version}</version>
+        <executions>
+          <execution>
+            <phase>process-classes</phase>
+            <goals><goal>process-aot</goal></goals>
+            <configuration><mainClass>io.nodeaddr.app.run.Daemon</mainClass></configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

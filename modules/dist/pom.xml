@@ -13,12 +13,13 @@
 
   <properties>
     <main.class>io.nodeaddr.app.Nodeaddr</main.class>
-    <!-- What the build generates for both the package and the images. -->
+    <!-- What the build generates for both the packages and the images. -->
     <shared>${project.build.directory}/shared</shared>
     <archive.folder>${project.basedir}/../../target</archive.folder>
     <image.name>nodeaddr:${project.version}</image.name>
-    <!-- The runtime on which the tests reach each cloud. -->
+    <!-- The JVM on which the clouds' tests run. -->
     <package.java>${java.home}</package.java>
+    <cloud.tests>${project.build.directory}/cloud-tests</cloud.tests>
   </properties>
 
   <dependencies>
@@ -31,6 +32,11 @@
       <artifactId>nodeaddr-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -40,12 +46,31 @@
           <groupId>com.google.cloud.tools</groupId>
           <artifactId>jib-maven-plugin</artifactId>
           <version>3.5.2</version>
+          <dependencies>
+            <dependency>
+              <groupId>com.google.cloud.tools</groupId>
+              <artifactId>jib-layer-filter-extension-maven</artifactId>
+              <version>0.3.0</version>
+            </dependency>
+          </dependencies>
           <configuration>
             <to><image>${image.name}</image></to>
+            <!-- Leaves out Jib's copy of the jars, since lib/ has them. -->
+            <pluginExtensions>
+              <pluginExtension>
+                <implementation>com.google.cloud.tools.jib.maven.extension.layerfilter.JibLayerFilterExtension</implementation>
+                <configuration implementation="com.google.cloud.tools.jib.maven.extension.layerfilter.Configuration">
+                  <filters><filter><glob>/app/**</glob></filter></filters>
+                </configuration>
+              </pluginExtension>
+            </pluginExtensions>
             <container>
-              <appRoot>/opt/nodeaddr</appRoot>
               <mainClass>${main.class}</mainClass>
-              <jvmFlags><jvmFlag>-XX:Flags=/opt/nodeaddr/conf/jvm.flags</jvmFlag></jvmFlags>
+              <entrypoint>
+                <arg>java</arg>
+                <arg>@/opt/nodeaddr/conf/java.args</arg>
+                <arg>${main.class}</arg>
+              </entrypoint>
               <!-- A number, so that the kubelet can verify runAsNonRoot. -->
               <user>65532:65532</user>
               <creationTime>${project.build.outputTimestamp}</creationTime>
@@ -116,7 +141,13 @@
       </plugin>
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
-        <version>3.2.0</version>
+        <dependencies>
+          <dependency>
+            <groupId>com.guardsquare</groupId>
+            <artifactId>proguard-base</artifactId>
+            <version>7.8.2</version>
+          </dependency>
+        </dependencies>
         <executions>
           <execution>
             <id>generate</id>
@@ -124,6 +155,31 @@
             <goals><goal>run</goal></goals>
             <configuration>
               <target><ant antfile="${project.basedir}/src/assembly/generate.xml" inheritRefs="true"/></target>
+            </configuration>
+          </execution>
+          <execution>
+            <id>shrink</id>
+            <phase>prepare-package</phase>
+            <goals><goal>run</goal></goals>
+            <configuration>
+              <target><ant antfile="${project.basedir}/src/assembly/shrink.xml" inheritRefs="true"/></target>
+            </configuration>
+          </execution>
+          <execution>
+            <id>cloud-tests</id>
+            <phase>pre-integration-test</phase>
+            <goals><goal>run</goal></goals>
+            <configuration>
+              <target>
+                <delete dir="${cloud.tests}"/>
+                <copy todir="${cloud.tests}/classes">
+                  <multirootfileset basedirs="../../openstack,../../aws,../../gce,../../azure,../../cloudstack,../../vsphere"
+                                    includes="target/test-classes/**" type="file"/>
+                  <cutdirsmapper dirs="2"/>
+                </copy>
+                <!-- These tests make their certificates with the whole of Bouncy Castle. KeysIT tries what lib/ has of it. -->
+                <copy todir="${cloud.tests}/lib"><fileset dir="${project.build.directory}/unshrunk" includes="bc*.jar"/></copy>
+              </target>
             </configuration>
           </execution>
         </executions>
@@ -186,16 +242,18 @@
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
+        <configuration>
+          <outputDirectory>${archive.folder}</outputDirectory>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+          <tarLongFileMode>gnu</tarLongFileMode>
+        </configuration>
         <executions>
           <execution>
             <phase>package</phase>
             <goals><goal>single</goal></goals>
             <configuration>
               <descriptors><descriptor>src/assembly/package.xml</descriptor></descriptors>
-              <outputDirectory>${archive.folder}</outputDirectory>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
-              <tarLongFileMode>gnu</tarLongFileMode>
             </configuration>
           </execution>
         </executions>
@@ -204,13 +262,43 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <executions>
           <execution>
+            <id>packages</id>
             <goals><goal>integration-test</goal><goal>verify</goal></goals>
             <configuration>
               <argLine>${argLine} -Dmaven.offline=${settings.offline}</argLine>
               <systemPropertyVariables>
-                <package.archive>${archive.folder}/${project.build.finalName}.tar.gz</package.archive>
+                <package.folder>${archive.folder}</package.folder>
                 <package.version>${project.version}</package.version>
-                <package.java>${package.java}</package.java>
+                <package.platform>linux-${os.arch}</package.platform>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <!-- The clouds' own tests once more, with lib/ in place of the libraries, so that nothing they need was removed. -->
+          <execution>
+            <id>clouds</id>
+            <goals><goal>integration-test</goal><goal>verify</goal></goals>
+            <configuration>
+              <jvm>${package.java}/bin/java</jvm>
+              <testClassesDirectory>${cloud.tests}/classes</testClassesDirectory>
+              <includes><include>**/*Test.java</include></includes>
+              <!-- These two make no call, and need their own module's folder or class path. AwsLoginTest reads ../deploy. -->
+              <excludes><exclude>**/AwsConfigTest.java</exclude><exclude>**/GceConfigTest.java</exclude></excludes>
+              <workingDirectory>${project.basedir}/../../aws</workingDirectory>
+              <classpathDependencyScopeExclude>runtime</classpathDependencyScopeExclude>
+              <useManifestOnlyJar>false</useManifestOnlyJar>
+              <additionalClasspathElements>
+                <element>${cloud.tests}/lib/*</element>
+                <element>${shared}/lib/nodeaddr.jar</element>
+              </additionalClasspathElements>
+              <reportsDirectory>${cloud.tests}/reports</reportsDirectory>
+              <summaryFile>${cloud.tests}/reports/summary.xml</summaryFile>
+              <!-- As in the aws module: the SDK must not find this machine's credentials, or its metadata server. -->
+              <excludedEnvironmentVariables>AWS_ACCESS_KEY_ID,AWS_PROFILE,AWS_WEB_IDENTITY_TOKEN_FILE,AWS_CONTAINER_CREDENTIALS_RELATIVE_URI,AWS_CONTAINER_CREDENTIALS_FULL_URI</excludedEnvironmentVariables>
+              <environmentVariables><HOME>${cloud.tests}/home</HOME></environmentVariables>
+              <systemPropertyVariables>
+                <aws.disableEc2Metadata>true</aws.disableEc2Metadata>
+                <aws.configFile>${cloud.tests}/no-config</aws.configFile>
+                <aws.sharedCredentialsFile>${cloud.tests}/no-credentials</aws.sharedCredentialsFile>
               </systemPropertyVariables>
             </configuration>
           </execution>
@@ -220,13 +308,66 @@
   </build>
 
   <profiles>
-    <!-- An image that needs no registry: this machine's Java, cut down by jlink, and its C library. -->
+    <!-- A package that needs no Java: this machine's JDK, cut down by jlink, and an archive of the classes. -->
+    <profile>
+      <id>linux</id>
+      <activation><os><name>linux</name></os></activation>
+      <properties>
+        <runtime>${project.build.directory}/runtime</runtime>
+        <class.archives>${project.build.directory}/class-archives</class.archives>
+        <package.java>${runtime}</package.java>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>runtime</id>
+                <phase>prepare-package</phase>
+                <goals><goal>run</goal></goals>
+                <configuration>
+                  <target>
+                    <exec executable="${project.basedir}/src/runtime/link" failonerror="true">
+                      <env key="JAVA_HOME" value="${java.home}"/>
+                      <arg value="${runtime}"/>
+                    </exec>
+                    <exec executable="${project.basedir}/src/runtime/share-classes" failonerror="true">
+                      <env key="JAVA_HOME" value="${java.home}"/>
+                      <arg value="${runtime}"/>
+                      <arg value="${shared}/lib"/>
+                      <arg value="${project.build.outputTimestamp}"/>
+                      <arg pathref="maven.test.classpath"/>
+                      <arg value="${class.archives}"/>
+                    </exec>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>linux</id>
+                <phase>package</phase>
+                <goals><goal>single</goal></goals>
+                <configuration>
+                  <descriptors><descriptor>src/assembly/linux.xml</descriptor></descriptors>
+                  <finalName>${project.build.finalName}-linux-${os.arch}</finalName>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- An image that needs no registry: the Linux package's runtime, and this machine's C library. -->
     <profile>
       <id>image</id>
       <properties>
         <image.architecture>amd64</image.architecture>
         <image.root>${project.build.directory}/image-root</image.root>
-        <package.java>${image.root}/opt/java/openjdk</package.java>
       </properties>
       <build>
         <plugins>
@@ -240,17 +381,11 @@
                 <configuration>
                   <target>
                     <exec executable="${project.basedir}/src/image/build-root" failonerror="true">
-                      <env key="JAVA_HOME" value="${java.home}"/>
                       <arg value="${image.root}"/>
                       <arg value="${image.architecture}"/>
-                      <arg pathref="maven.runtime.classpath"/>
+                      <arg value="${runtime}"/>
                     </exec>
-                    <exec executable="${project.basedir}/src/image/share-classes" failonerror="true">
-                      <env key="JAVA_HOME" value="${java.home}"/>
-                      <arg value="${image.root}/opt/java/openjdk"/>
-                      <arg pathref="maven.runtime.classpath"/>
-                      <arg pathref="maven.test.classpath"/>
-                    </exec>
+                    <copy file="${class.archives}/image.jsa" todir="${image.root}/opt/nodeaddr"/>
                   </target>
                 </configuration>
               </execution>
@@ -273,9 +408,6 @@
                 </platforms>
               </from>
               <container>
-                <jvmFlags combine.children="append">
-                  <jvmFlag>-XX:SharedArchiveFile=/opt/java/openjdk/lib/nodeaddr.jsa</jvmFlag>
-                </jvmFlags>
                 <environment><PATH>/usr/local/bin:/opt/java/openjdk/bin</PATH><LANG>C.UTF-8</LANG><MALLOC_ARENA_MAX>2</MALLOC_ARENA_MAX></environment>
               </container>
               <extraDirectories>

@@ -53,9 +53,12 @@
   </build>
 
   <profiles>
-    <!-- The pod tests, which need the image. -->
+    <!-- The pod tests, which need the image. The other tests then run the Linux package, in place of the classes. -->
     <profile>
       <id>image</id>
+      <properties>
+        <e2e.launcher>${project.build.directory}/nodeaddr-${project.version}/bin/nodeaddr</e2e.launcher>
+      </properties>
       <dependencies>
         <dependency>
           <!-- Only so that Maven builds the image first. -->
@@ -69,6 +72,29 @@
       <build>
         <plugins>
           <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>process-test-classes</phase>
+                <goals><goal>run</goal></goals>
+                <configuration>
+                  <target>
+                    <delete dir="${project.build.directory}/nodeaddr-${project.version}"/>
+                    <exec executable="tar" dir="${project.build.directory}" failonerror="true">
+                      <arg line="-xzf ../../../target/nodeaddr-${project.version}-linux-${os.arch}.tar.gz"/>
+                    </exec>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables><e2e.launcher>${e2e.launcher}</e2e.launcher></systemPropertyVariables>
+            </configuration>
+          </plugin>
+          <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
             <executions>
               <execution>
@@ -76,7 +102,10 @@
                 <configuration>
                   <jvm>${project.basedir}/src/test/pods/bin/java</jvm>
                   <environmentVariables><JAVA_HOME>${java.home}</JAVA_HOME></environmentVariables>
-                  <systemPropertyVariables><pods.version>${project.version}</pods.version></systemPropertyVariables>
+                  <systemPropertyVariables>
+                    <pods.version>${project.version}</pods.version>
+                    <e2e.launcher>${e2e.launcher}</e2e.launcher>
+                  </systemPropertyVariables>
                 </configuration>
               </execution>
             </executions>

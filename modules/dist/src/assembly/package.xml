@@ -1,79 +1,11 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Every mode is given, so that the archive does not depend on the builder's umask. -->
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
   <id>package</id>
+  <baseDirectory>nodeaddr-${project.version}</baseDirectory>
   <formats>
     <format>tar.gz</format>
   </formats>
-
-  <files>
-    <file>
-      <source>bin/nodeaddr</source>
-      <outputDirectory>bin</outputDirectory>
-      <fileMode>0755</fileMode>
-    </file>
-    <file>
-      <source>bin/nodeaddr</source>
-      <outputDirectory>bin</outputDirectory>
-      <destName>kubectl-nodeaddr</destName>
-      <fileMode>0755</fileMode>
-    </file>
-    <file>
-      <source>${project.build.directory}/completions/kubectl_complete-nodeaddr</source>
-      <outputDirectory>bin</outputDirectory>
-      <fileMode>0755</fileMode>
-    </file>
-    <file>
-      <source>${project.build.directory}/completions/nodeaddr.bash</source>
-      <outputDirectory>completions</outputDirectory>
-      <fileMode>0644</fileMode>
-    </file>
-    <file>
-      <source>conf/jvm.flags</source>
-      <outputDirectory>conf</outputDirectory>
-      <fileMode>0644</fileMode>
-    </file>
-  </files>
-
-  <fileSets>
-    <fileSet>
-      <directory>${shared}</directory>
-      <outputDirectory/>
-      <includes>
-        <include>LICENSE</include>
-        <include>sbom.cdx.json</include>
-        <include>licenses/THIRD-PARTY.txt</include>
-        <include>licenses/*/**/?*</include>
-      </includes>
-      <fileMode>0644</fileMode>
-      <directoryMode>0755</directoryMode>
-    </fileSet>
-    <fileSet>
-      <directory>${project.basedir}/../..</directory>
-      <outputDirectory/>
-      <includes>
-        <include>README.md</include>
-        <include>CHANGELOG.md</include>
-        <include>CONTRIBUTING.md</include>
-        <include>SECURITY.md</include>
-        <include>docs/**</include>
-        <include>deploy/**</include>
-      </includes>
-      <excludes>
-        <exclude>deploy/testdata/**</exclude>
-      </excludes>
-      <fileMode>0644</fileMode>
-      <directoryMode>0755</directoryMode>
-    </fileSet>
-  </fileSets>
-
-  <dependencySets>
-    <dependencySet>
-      <outputDirectory>lib</outputDirectory>
-      <useProjectArtifact>false</useProjectArtifact>
-      <scope>runtime</scope>
-      <fileMode>0644</fileMode>
-      <directoryMode>0755</directoryMode>
-    </dependencySet>
-  </dependencySets>
+  <componentDescriptors>
+    <componentDescriptor>common.xml</componentDescriptor>
+  </componentDescriptors>
 </assembly>

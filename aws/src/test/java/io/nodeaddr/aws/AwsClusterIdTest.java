@@ -3,6 +3,7 @@ package io.nodeaddr.aws;
 import static io.nodeaddr.testkit.Clouds.instanceOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
@@ -49,6 +50,7 @@ class AwsClusterIdTest extends Ec2Fixture {
                         : rewritten(reply, "cluster/demo", "cluster/other");
         });
         log.start();
+        logger.setLevel(Level.WARN);
         logger.addAppender(log);
     }
 

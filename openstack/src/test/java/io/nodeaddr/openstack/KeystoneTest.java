@@ -4,6 +4,7 @@ import static io.nodeaddr.testkit.FakeCloud.SECRET;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
@@ -161,6 +162,7 @@ class KeystoneTest {
         Logger logger = (Logger) LoggerFactory.getLogger("io.nodeaddr.openstack");
         ListAppender<ILoggingEvent> log = new ListAppender<>();
         log.start();
+        logger.setLevel(Level.WARN);
         logger.addAppender(log);
         try {
             Cloud cloud = Rig.connect(fake.conf() + "region =", Map.of());

@@ -13,16 +13,13 @@ import io.nodeaddr.testkit.openstack.FakeOpenStack;
 import io.nodeaddr.testkit.vsphere.FakeVsphere;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * On the class path of any other test, a test's library could stand in for one that the package lacks. With {@code -P
- * image} this runs on the image's runtime, which could lack a module.
+ * On the class path of any other test, a test's library could stand in for one that the package lacks.
  */
 class CloudsIT {
     private static Unpacked unpacked;
@@ -45,11 +42,9 @@ class CloudsIT {
     void logsInAndReads(Class<? extends FakeCloud> kind, @TempDir Path folder) throws Exception {
         try (FakeCloud cloud = kind.getConstructor().newInstance()) {
             cloud.add(Machine.worker(1));
-            Map<String, String> variables = new HashMap<>(cloud.environment());
-            variables.put("JAVA_HOME", System.getProperty("package.java"));
 
             Result result = unpacked.run(
-                    variables,
+                    cloud.environment(),
                     unpacked.file("bin/nodeaddr"),
                     "config",
                     "check",

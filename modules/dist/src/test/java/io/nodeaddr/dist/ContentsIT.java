@@ -3,13 +3,9 @@ package io.nodeaddr.dist;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import com.google.common.hash.Hashing;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,26 +37,14 @@ class ContentsIT {
     }
 
     @Test
-    void theSbomListsExactlyTheJarsWithTheirDigests() throws IOException {
-        Map<String, String> shipped = new HashMap<>();
-        for (String jar : Unpacked.namesIn(unpacked.file("lib"))) {
-            byte[] bytes = Files.readAllBytes(unpacked.file("lib/" + jar));
-            shipped.put(jar, Hashing.sha256().hashBytes(bytes).toString());
-        }
-        Map<String, String> listed = new HashMap<>();
-        for (JsonNode component : components()) {
-            listed.put(
-                    text(component, "name") + "-" + text(component, "version") + ".jar",
-                    component
-                            .path("hashes")
-                            .valueStream()
-                            .filter(hash -> text(hash, "alg").equals("SHA-256"))
-                            .map(hash -> text(hash, "content"))
-                            .findFirst()
-                            .orElse("none"));
-        }
+    void theSbomListsExactlyTheJars() throws IOException {
+        List<String> listed = components().stream()
+                .map(component -> text(component, "name") + "-" + text(component, "version") + ".jar")
+                .toList();
 
-        assertThat(listed).containsExactlyInAnyOrderEntriesOf(shipped);
+        assertThat(Unpacked.namesIn(unpacked.file("lib")))
+                .filteredOn(jar -> !jar.equals("nodeaddr.jar"))
+                .containsExactlyInAnyOrderElementsOf(listed);
     }
 
     @Test

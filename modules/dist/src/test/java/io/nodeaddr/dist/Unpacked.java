@@ -10,13 +10,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The archive that the build made, unpacked under a path with spaces. */
+/** A package that the build made, unpacked under a path with spaces. */
 record Unpacked(Path folder) {
     static final String VERSION = System.getProperty("package.version");
 
+    /** The package that runs on any Java. */
     static Unpacked in(Path parent) throws IOException, InterruptedException {
+        return in(parent, "");
+    }
+
+    /** The package that has its own Java. */
+    static Unpacked forLinuxIn(Path parent) throws IOException, InterruptedException {
+        return in(parent, "-" + System.getProperty("package.platform"));
+    }
+
+    private static Unpacked in(Path parent, String suffix) throws IOException, InterruptedException {
+        Path archive = Path.of(System.getProperty("package.folder"), "nodeaddr-" + VERSION + suffix + ".tar.gz");
         Unpacked unpacked = new Unpacked(Files.createDirectory(parent.resolve("my  tools")));
-        Result tar = unpacked.run(Map.of(), "tar", "-xzf", System.getProperty("package.archive"));
+        Result tar = unpacked.run(Map.of(), "tar", "-xzf", archive);
         assertThat(tar).isEqualTo(new Result(0, ""));
         return unpacked;
     }

@@ -8,10 +8,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.aot.AotDetector;
 import org.springframework.boot.Banner;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.SpringProperties;
 import org.springframework.core.env.AbstractEnvironment;
 import org.springframework.core.env.MapPropertySource;
 
@@ -59,6 +61,26 @@ public final class Daemon {
         HttpServer server = StatusRoutes.bind(run.listen());
         FirstLogin login = new FirstLogin(run.settings());
 
+        SpringProperties.setFlag(AotDetector.AOT_ENABLED);
+        SpringApplication spring = application();
+        spring.setInitializers(List.of(context -> Map.of("run", run, "server", server, "login", login)
+                .forEach(context.getBeanFactory()::registerSingleton)));
+        try {
+            return spring.run();
+        } catch (RuntimeException e) {
+            // Spring wraps what a bean throws, such as the reason why a kubeconfig cannot be used.
+            Throwables.getCausalChain(e)
+                    .forEach(cause -> Throwables.throwIfInstanceOf(cause, UserFacingException.class));
+            throw e;
+        }
+    }
+
+    /** For the build alone. Spring's ahead-of-time processing runs this, to turn {@link DaemonBeans} into plain code. */
+    public static void main(String[] arguments) {
+        application().run();
+    }
+
+    private static SpringApplication application() {
         // With an environment of its own and no listeners, Spring reads no SPRING_* variable and no stray
         // application.properties, and leaves Logback as Log has set it up.
         AbstractEnvironment sealed = new AbstractEnvironment() {};
@@ -70,16 +92,8 @@ public final class Daemon {
         spring.setBannerMode(Banner.Mode.OFF);
         spring.setLogStartupInfo(false);
         spring.setRegisterShutdownHook(false);
-        spring.setInitializers(List.of(context -> Map.of("run", run, "server", server, "login", login)
-                .forEach(context.getBeanFactory()::registerSingleton)));
-        try {
-            return spring.run();
-        } catch (RuntimeException e) {
-            // Spring wraps what a bean throws, such as the reason why a kubeconfig cannot be used.
-            Throwables.getCausalChain(e)
-                    .forEach(cause -> Throwables.throwIfInstanceOf(cause, UserFacingException.class));
-            throw e;
-        }
+        spring.setMainApplicationClass(Daemon.class);
+        return spring;
     }
 
     /** Being asked to stop is no failure, and the JVM would exit with 143. */

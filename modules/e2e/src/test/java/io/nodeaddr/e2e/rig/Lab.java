@@ -55,9 +55,9 @@ public final class Lab implements AutoCloseable {
     private final Map<String, String> variables = new HashMap<>();
     private Path launcher;
 
-    /** Runs the classes under test, with the shipped launcher and so with its JVM flags. */
+    /** Runs the package, or else the classes under test with the shipped launcher and so with its JVM flags. */
     Lab(ControlPlane plane) {
-        this(plane, Programs.ROOT.resolve("modules/dist/bin/nodeaddr"));
+        this(plane, Programs.launcher());
         variables.put("NODEADDR_CLASSPATH", System.getProperty("java.class.path"));
     }
 

@@ -7,7 +7,7 @@ public record NetworkNamespace(Lab lab, Child process) {
             .formatted(
                     System.getProperty("java.home"),
                     System.getProperty("java.class.path"),
-                    Programs.ROOT.resolve("modules/dist/bin/nodeaddr"));
+                    Programs.launcher());
 
     /** A new namespace, which has only a loopback. */
     public static NetworkNamespace empty(Lab lab) {

@@ -18,6 +18,11 @@ public final class Programs {
 
     private Programs() {}
 
+    /** That of the Linux package, if the build has made it. The other one needs NODEADDR_CLASSPATH. */
+    static Path launcher() {
+        return ROOT.resolve(System.getProperty("e2e.launcher", "modules/dist/bin/nodeaddr"));
+    }
+
     public static Path path(String name) {
         return find(name).orElseThrow(() -> new IllegalStateException(name + " was not found"));
     }

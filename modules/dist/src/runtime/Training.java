@@ -20,8 +20,8 @@ import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 
 /**
- * Usage: java Training.java KEY_STORE COMMAND... The command starts nodeaddr, which is run until it writes a Node, so
- * that its JVM can list the classes that it needed. The cloud and the API server are fakes on loopback.
+ * Usage: java Training.java KEY_STORE JAVA OPTION... It runs nodeaddr's main commands, and each lists the classes that
+ * it needed in a file. The cloud and the API server are fakes on loopback.
  */
 class Training {
     private static final char[] PASSWORD = "training".toCharArray();
@@ -46,23 +46,33 @@ class Training {
             cloud.add(MACHINE);
             Files.writeString(Path.of("cloud.conf"), cloud.conf());
             Files.writeString(Path.of("kubeconfig"), KUBECONFIG.formatted(api.getAddress().getPort()));
-            List<String> command = new ArrayList<>(List.of(arguments).subList(1, arguments.length));
-            command.addAll(List.of("run", "--cloud-config=cloud.conf", "--kubeconfig=kubeconfig", "--listen=127.0.0.1:0"));
-            runUntilWritten(command);
+            List<String> java = List.of(arguments).subList(1, arguments.length);
+            String inputs = " --cloud-config=cloud.conf --kubeconfig=kubeconfig";
+            // The status does not matter: this machine may have no node IP.
+            start(java, "1-host", "host node-ip --near=https://127.0.0.1:6443 --write=node-ip.env").waitFor();
+            start(java, "2-plan", "plan" + inputs).waitFor();
+            endWhenWritten(start(java, "3-run", "run --listen=127.0.0.1:0" + inputs));
         } finally {
             api.stop(0);
         }
     }
 
-    private static void runUntilWritten(List<String> command) throws Exception {
+    private static Process start(List<String> java, String name, String arguments) throws IOException {
+        List<String> command = new ArrayList<>(java);
+        command.addAll(List.of("-XX:DumpLoadedClassList=" + name + ".classes", "io.nodeaddr.app.Nodeaddr"));
+        command.addAll(List.of(arguments.split(" ")));
         ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
-        builder.environment().clear(); // the builder's proxies and clouds
-        Process nodeaddr = builder.start();
+        builder.environment().keySet().retainAll(List.of("PATH")); // not the builder's proxies and clouds
+        return builder.start();
+    }
+
+    private static void endWhenWritten(Process nodeaddr) throws Exception {
         nodeaddr.onExit().thenRun(() -> written.completeExceptionally(new IllegalStateException("nodeaddr ended")));
         try {
             written.get(2, TimeUnit.MINUTES);
         } finally {
-            nodeaddr.destroyForcibly().waitFor();
+            nodeaddr.destroy();
+            nodeaddr.waitFor();
         }
     }
 
