@@ -30,7 +30,7 @@ spec:
         httpGet: {host: 127.0.0.1, port: 10268, path: /healthz}
         timeoutSeconds: 5
       resources:
-        requests: {cpu: 50m, memory: 256Mi}
+        requests: {cpu: 50m, memory: 192Mi}
         limits: {memory: 384Mi}
       terminationMessagePolicy: FallbackToLogsOnError
       securityContext:

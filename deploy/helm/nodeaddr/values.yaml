@@ -112,7 +112,7 @@ maxUnavailable: 1
 resources:
   requests:
     cpu: 50m
-    memory: 256Mi
+    memory: 192Mi
   limits:
     memory: 384Mi
 

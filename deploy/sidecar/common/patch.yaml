@@ -33,7 +33,7 @@
       httpGet: {host: 127.0.0.1, port: 10268, path: /readyz}
       timeoutSeconds: 5
     resources:
-      requests: {cpu: 50m, memory: 256Mi}
+      requests: {cpu: 50m, memory: 192Mi}
       limits: {memory: 384Mi}
     terminationMessagePolicy: FallbackToLogsOnError
     # No runAsUser: the pod's user, if it has one, can read the CCM's credentials. Otherwise the image's is 65532.

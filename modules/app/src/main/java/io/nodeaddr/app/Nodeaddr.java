@@ -58,6 +58,7 @@ public final class Nodeaddr implements Program {
 
     public static void main(String[] arguments) {
         Logging.silence();
+        System.setProperty("picocli.disable.closures", "true"); // it would open every jar to look for Groovy
         System.exit(new Nodeaddr(System.getenv(), Terminal.ofProcess(System.getenv())).execute(arguments));
     }
 

@@ -4,10 +4,7 @@ package io.nodeaddr.e2e.rig;
 public record NetworkNamespace(Lab lab, Child process) {
     /** What starts the classes under test. */
     public static final String NODEADDR = "env JAVA_HOME='%s' NODEADDR_CLASSPATH='%s' '%s'"
-            .formatted(
-                    System.getProperty("java.home"),
-                    System.getProperty("java.class.path"),
-                    Programs.launcher());
+            .formatted(System.getProperty("java.home"), System.getProperty("java.class.path"), Programs.launcher());
 
     /** A new namespace, which has only a loopback. */
     public static NetworkNamespace empty(Lab lab) {
