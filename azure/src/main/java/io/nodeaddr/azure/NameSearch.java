@@ -19,8 +19,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -74,7 +74,7 @@ final class NameSearch {
             for (ScaleSet set : setsOfUnmatched()) {
                 list(set.scope());
             }
-            passOn(best -> true);
+            passOn((node, best) -> true);
             for (NodeIdentity node : unmatched) {
                 Candidates<Vm> best = matching.best(candidates, node);
                 search.answer(
@@ -92,7 +92,8 @@ final class NameSearch {
                     .map(valid -> new ResourceId(group.subscription(), group.group(), List.of(valid))));
             get(this::inUniformSets);
             arm.computerNames().in(group).ifPresentOrElse(vms -> get(name -> vms.get(name).stream()), this::listGroup);
-            passOn(best -> best.match() == Match.NAME);
+            // A systemUUID that fits none of these VMs may be that of a namesake which is newer than the last list.
+            passOn((node, best) -> node.systemUuid().isEmpty() && best.match() == Match.NAME);
         } catch (CloudException e) {
             if (!ListOrGet.mayGetAfter(e)) {
                 throw e;
@@ -164,11 +165,11 @@ final class NameSearch {
     }
 
     /** Passes on the Nodes that exactly one VM fits. */
-    private void passOn(Predicate<Candidates<Vm>> isEnough) {
+    private void passOn(BiPredicate<NodeIdentity, Candidates<Vm>> isEnough) {
         ListMultimap<ListScope, Matched<Vm>> byScope = ArrayListMultimap.create();
         for (NodeIdentity node : List.copyOf(unmatched)) {
             Candidates<Vm> best = matching.best(candidates, node);
-            best.only().filter(vm -> isEnough.test(best)).ifPresent(vm -> {
+            best.only().filter(vm -> isEnough.test(node, best)).ifPresent(vm -> {
                 unmatched.remove(node);
                 byScope.put(vm.ref().scope(), new Matched<>(node, vm, best.match()));
             });

@@ -70,6 +70,16 @@ class NameAloneTest extends AgainstFakeAzure {
     }
 
     @Test
+    void aSystemUuidStillFindsALookAlikeThatIsNewerThanTheSweep() {
+        Cloud cloud = swept(LARGE);
+        Machine own = fake.add(fake.twinOf(Machine.worker(0)), Placement.flexible("flex"));
+
+        Lookup lookup = find(cloud, new NodeIdentity(own.name(), "", own.uuid().toString()));
+
+        assertThat(instanceOf(lookup).providerId()).isEqualTo(fake.providerId(own));
+    }
+
+    @Test
     void computerNamesExpire() {
         AtomicReference<Instant> now = new AtomicReference<>(Instant.EPOCH);
         ComputerNames names = new ComputerNames(now::get);
