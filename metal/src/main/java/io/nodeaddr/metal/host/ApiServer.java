@@ -41,6 +41,9 @@ public record ApiServer(String host, Origin origin) {
                 .map(IpAddress::toString)
                 .or(() -> Optional.ofNullable(HttpUrl.parse(text.contains("://") ? text : "https://" + text))
                         .map(HttpUrl::host))
+                // Java would take a cut-off 192.168.56 for 192.168.0.56.
+                .filter(name ->
+                        !name.matches("[0-9.]+") || IpAddress.parse(name).isPresent())
                 .orElseThrow(() -> new ConfException(
                         origin,
                         "the API server must be an address, a host name or a URL, such as https://10.0.0.1:6443."));

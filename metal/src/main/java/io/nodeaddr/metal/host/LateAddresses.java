@@ -20,11 +20,17 @@ public record LateAddresses(HostFacts facts, NodeIp answer, NodeIpFile.Earlier e
         return earlier.addresses().isEmpty() ? mayDecideTheFirstAnswer() : earlierDeviceIsEmpty();
     }
 
-    /** The answer once the time is up. The Node does not leave a device that is only without its address. */
+    /**
+     * The answer once the time is up. The Node does not leave a device that is only without its address. Nor does it
+     * leave one that is gone, as that of a failed VPN is, for a guess by the default route.
+     */
     public NodeIp finalAnswer() {
         boolean deviceExists =
                 facts.host().devices().stream().anyMatch(device -> device.name().equals(earlier.device()));
-        return answer.problem().isEmpty() && deviceExists && earlierDeviceIsEmpty()
+        return answer.problem().isEmpty()
+                        && !earlier.device().isEmpty()
+                        && earlierDeviceIsEmpty()
+                        && (deviceExists || !isDecided())
                 ? answer.refused(
                         "The earlier answer, %s, is gone, and %s has no other address. Bring it up, or delete the --write file to choose anew."
                                 .formatted(earlier.addresses().get(0), Text.printable(earlier.device())))
@@ -44,19 +50,24 @@ public record LateAddresses(HostFacts facts, NodeIp answer, NodeIpFile.Earlier e
                                         && !facts.apiServer().contains(address.local()))));
     }
 
-    /** Whether a device that could get an address has none, while neither a setting nor the API server has decided. */
+    /** Whether a setting or the API server's address gives the answer. */
+    private boolean isDecided() {
+        return answer.isSelected()
+                || facts.instance().hostReport().orElseThrow().towardsApiServer().stream()
+                        .anyMatch(place ->
+                                place.addresses().contains(answer.addresses().get(0)));
+    }
+
+    /** Whether a device that could get an address has none, while nothing has decided. */
     private boolean mayDecideTheFirstAnswer() {
         IpAddress chosen = answer.addresses().get(0);
-        boolean isDecided = facts.instance().hostReport().orElseThrow().towardsApiServer().stream()
-                .anyMatch(place -> place.addresses().contains(chosen));
         IpFamily family = facts.apiServer().isEmpty() ? IpFamily.IPV4 : chosen.family();
         Set<String> inUse = facts.host().ownAddresses().stream()
                 .filter(address -> address.local().family() == family)
                 .flatMap(address ->
                         Stream.of(address.device().name(), address.device().parent()))
                 .collect(Collectors.toSet());
-        return !isDecided
-                && !answer.isSelected()
+        return !isDecided()
                 && facts.host().devices().stream()
                         .anyMatch(device -> device.up()
                                 && device.master().isEmpty()

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ApiServerTest {
     @TempDir
@@ -28,6 +29,13 @@ class ApiServerTest {
     })
     void takesAnAddressAHostOrAUrl(String text, String host) {
         assertThat(ApiServer.parse(text, Origin.of("--near")).host()).isEqualTo(host);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"192.168.56", "https://192.168.56:6443", "192.168.56.300"})
+    void refusesWhatOnlyLooksLikeAnAddress(String text) {
+        assertThatThrownBy(() -> ApiServer.parse(text, Origin.of("--near")))
+                .hasMessageContaining("must be an address, a host name or a URL");
     }
 
     @Test

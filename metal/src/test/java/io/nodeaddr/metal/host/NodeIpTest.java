@@ -69,7 +69,8 @@ class NodeIpTest {
             the cable is out             | NAT eth1 unplugged 10.1.0.5/24    |          | 10.1.0.5 | waits |
             only the virtual IP is left  | NAT eth1 10.1.0.1/32              | 10.1.0.1 | 10.1.0.5 | waits |
             the lease is a new one       | NAT eth1 10.1.0.6/24              | 10.1.0.1 | 10.1.0.5 |       | 10.1.0.6
-            the device is gone           | NAT                               | 10.1.0.1 | 10.1.0.5 | waits | 10.0.2.15
+            the device is gone           | NAT                               | 10.1.0.1 | 10.1.0.5 | waits |
+            another has taken its place  | NAT eth2 10.1.0.6/24              | 10.1.0.1 | 10.1.0.5 | waits | 10.1.0.6
             a spare NIC is awaited once  | NAT eth1 10.1.0.5/24; eth2        |          | 10.1.0.5 |       | 10.1.0.5
             """)
     void waits(String situation, String host, String apiServer, String earlier, String waits, String atLast) {

@@ -57,7 +57,10 @@ public final class Nodeaddr implements Program {
     }
 
     public static void main(String[] arguments) {
-        Logging.silence();
+        // The host commands use no library that logs, and this would be a quarter of their time.
+        if (arguments.length == 0 || !arguments[0].equals("host")) {
+            Logging.silence();
+        }
         System.setProperty("picocli.disable.closures", "true"); // it would open every jar to look for Groovy
         System.exit(new Nodeaddr(System.getenv(), Terminal.ofProcess(System.getenv())).execute(arguments));
     }

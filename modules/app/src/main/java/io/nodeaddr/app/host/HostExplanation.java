@@ -101,7 +101,9 @@ public record HostExplanation(
                                     && answer.addresses().contains(verdict.ip()),
                             verdict.reason().rule(),
                             verdict.reason().rule().number(),
-                            verdict.reason().text(),
+                            verdict.reason().rule() == Rule.HELD
+                                    ? "eligible, but there is no answer"
+                                    : verdict.reason().text(),
                             verdict.reason().origin().map(String::valueOf).orElse(null)))
                     .toList();
         }

@@ -1,14 +1,15 @@
 package io.nodeaddr.app.run;
 
+import java.util.logging.Level;
+import java.util.logging.LogManager;
+import java.util.logging.Logger;
+
 /** Silences the libraries that log through java.util.logging, since their output can hold credentials. */
 public final class Logging {
     private Logging() {}
 
-    /** Takes effect when a library first logs. Starting that framework now would open every jar. */
     public static void silence() {
-        System.setProperty("java.util.logging.config.class", NoHandlers.class.getName());
+        LogManager.getLogManager().reset();
+        Logger.getLogger("").setLevel(Level.OFF);
     }
-
-    /** The framework makes one of these in place of reading a configuration, and so has nowhere to write. */
-    public static final class NoHandlers {}
 }
