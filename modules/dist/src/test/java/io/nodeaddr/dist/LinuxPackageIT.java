@@ -65,9 +65,11 @@ class LinuxPackageIT {
 
     @Test
     void runsFromAPathOutsideAsciiWithNoLocale(@TempDir Path folder) throws Exception {
-        String script = "home=$(printf '%s/\\303\\251' \"$1\") && cp -Rp \"$0\" \"$home\" && \"$home/bin/nodeaddr\" --version; rm -r \"$home\"";
+        String script =
+                "home=$(printf '%s/\\303\\251' \"$1\") && cp -Rp \"$0\" \"$home\" && \"$home/bin/nodeaddr\" --version; rm -r \"$home\"";
 
-        assertThat(unpacked.run(Map.of(), "sh", "-c", script, unpacked.file("."), folder)).isEqualTo(VERSION);
+        assertThat(unpacked.run(Map.of(), "sh", "-c", script, unpacked.file("."), folder))
+                .isEqualTo(VERSION);
     }
 
     @Test
