@@ -66,11 +66,11 @@ class DeployTest {
     /** The overlays bring in the others. */
     @Test
     void everyKustomizationIsApplied() throws IOException {
-        Path viewer = Path.of("rbac/viewer");
-        lab.apply(kustomize(viewer));
+        List<Path> userRoles = List.of(Path.of("rbac/viewer"), Path.of("rbac/doctor"));
+        userRoles.forEach(role -> lab.apply(kustomize(role)));
 
         assertThat(kustomizations())
-                .isSubsetOf(Stream.concat(overlays().stream(), Stream.of(viewer))
+                .isSubsetOf(Stream.concat(overlays().stream(), userRoles.stream())
                         .flatMap(DeployTest::usedBy)
                         .toList());
     }
